@@ -1,0 +1,1 @@
+"""GoldChase, as a tictac game."""

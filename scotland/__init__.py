@@ -1,0 +1,1 @@
+"""Scotland Yard, as a tictac game."""

@@ -1,0 +1,1 @@
+"""Pykka on the event loop: mailboxes, alarms and supervision."""

@@ -1,0 +1,1 @@
+"""Links between nodes, membership, and finding things across them."""

@@ -1,0 +1,1 @@
+"""Matches: their seats, clocks, rounds and audience."""

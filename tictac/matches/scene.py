@@ -1,0 +1,144 @@
+"""A table as each viewer is told of it. Nothing of a game's state leaves except through here."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from tictac.matches.table import Table
+from tictac.protocol.text import Mode, to_comments, to_fields, to_json
+from tictac.rules.drawing import draw
+from tictac.rules.game import AnyGame, Seat
+from tictac.rules.view import View
+
+
+class Scene:
+    """Renders one table, making each view and each text once however many viewers share it.
+
+    A seat of None is an observer. `arriving` adds what never changes, for somebody new.
+    """
+
+    __slots__ = ("_texts", "_views", "clock_left", "game", "node", "table")
+
+    def __init__(self, game: AnyGame, table: Table, node: str, clock_left: float = 0.0) -> None:
+        self.game = game
+        self.table = table
+        self.node = node
+        self.clock_left = clock_left
+        self._views: dict[Seat | None, View] = {}
+        self._texts: dict[Seat | None, str] = {}
+
+    def view(self, seat: Seat | None) -> View:
+        if self.game.open_information:
+            seat = None
+        view = self._views.get(seat)
+        if view is None:
+            view = self._views[seat] = self.game.view(self.table.state, seat)
+        return view
+
+    def reply(self, seat: Seat | None, mode: Mode, arriving: bool = False) -> str:
+        """STATE, as it stands in an OK."""
+        if mode == "json":
+            return to_json(self.form(seat, arriving))
+        viewer = None if self.game.open_information else seat
+        text = self._texts.get(viewer)
+        if text is None:
+            text = self._texts[viewer] = self._text(self.view(viewer))
+        if arriving:
+            text += to_fields(self.view(seat).fixed)
+            if self.table.code and seat is not None:
+                text += f" code={self.table.code}"
+        return text if mode == "text" else text + to_comments(self._drawing(seat))
+
+    def changed(self, seat: Seat | None, mode: Mode, arriving: bool = False) -> str:
+        """The payload of `stateChanged`."""
+        if mode == "json":
+            return to_json({"event": "stateChanged", **self.form(seat, arriving)})
+        return "event=stateChanged " + self.reply(seat, mode, arriving)
+
+    def finished(self, seat: Seat | None, mode: Mode) -> str:
+        """The payload of `matchFinished`. The last drawing has been sent already."""
+        if mode != "json":
+            return "event=matchFinished " + self.reply(seat, "text")
+        table, winners = self.table, self._ids(self.table.winners)
+        moves = () if seat is None else table.player(seat).moves
+        return to_json(
+            {
+                "event": "matchFinished",
+                "instanceID": table.id,
+                "seq": table.seq,
+                "winner": winners[0] if len(winners) == 1 else None,
+                "score": None if seat is None else table.scores[seat],
+                "gameBoard": self.form(seat),
+                "moves": [self._move_form(move) for move in moves],
+            }
+        )
+
+    def form(self, seat: Seat | None, arriving: bool = False) -> dict[str, Any]:
+        """The generic JSON form of the state."""
+        table, view, taken = self.table, self.view(seat), self.table.taken()
+        turn, playing = self._ids(table.turn), table.phase == "playing"
+        actions = self.game.legal_moves(table.state, seat) if seat in table.turn else ()
+        form = {
+            "instanceID": table.id,
+            "gameID": self.game.name,
+            "seq": table.seq,
+            "phase": table.phase,
+            "node": self.node,
+            "players": {player.id: player.name for player in table.seats if player},
+            "seats": self._ids(taken),
+            "seatNumbers": {table.player(number).id: number for number in taken},
+            "seat": seat,
+            "capacity": len(table.seats),
+            "turn": turn,
+            "userToPlay": turn[0] if len(turn) == 1 else None,
+            "winners": self._ids(table.winners),
+            "reason": table.reason or None,
+            "clock": {"seconds": table.clock, "left": round(self.clock_left, 1)}
+            if table.clock and playing
+            else None,
+            "status": {**view.status, **view.fixed} if arriving else view.status,
+            "board": view.board if arriving or not view.board else replace(view.board, terrain=()),
+            "currentBoard": {piece.id: piece for piece in view.pieces},
+            "zones": view.zones,
+            "actions": list(actions),
+            "caption": view.caption,
+            "text": view.text,
+        }
+        if table.code and seat is not None:
+            form["code"] = table.code
+        return form
+
+    def _text(self, view: View) -> str:
+        table = self.table
+        players = ",".join([player.name for player in table.seats if player is not None])
+        text = (
+            f"game={self.game.name} seq={table.seq} status={table.phase} node={self.node}"
+            f" players={players} turn={self._names(table.turn)}{to_fields(view.status)}"
+        )
+        if table.reason:
+            text += f" winner={self._names(table.winners)} reason={table.reason}"
+        return text
+
+    def _drawing(self, seat: Seat | None) -> list[str]:
+        table = self.table
+        lines = draw(self.view(seat), {at: table.player(at).name for at in table.taken()})
+        if table.phase == "waiting":
+            return [*lines, f"Waiting for players. They join with: ACC 1 {table.id}"]
+        if table.phase == "finished":
+            winners = f"Winner: {self._names(table.winners)}" if table.winners else "No winner"
+            return [*lines, f"{winners} ({table.reason})."]
+        if seat in table.turn:
+            return [*lines, f"Your move: PLA 1 {table.id} MOVE"]
+        return [*lines, f"To move: {self._names(table.turn)}"]
+
+    def _move_form(self, text: str) -> dict[str, Any]:
+        place = self.game.position(self.game.parse(text))
+        return {"play": text} if place is None else {"play": text, "pos1": place}
+
+    def _names(self, seats: tuple[Seat, ...]) -> str:
+        if len(seats) == 1:
+            return self.table.player(seats[0]).name
+        return ",".join([self.table.player(seat).name for seat in seats]) or "-"
+
+    def _ids(self, seats: tuple[Seat, ...]) -> list[str]:
+        return [self.table.player(seat).id for seat in seats]

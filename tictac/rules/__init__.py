@@ -1,0 +1,1 @@
+"""The Game interface and its generic forms. No I/O."""

@@ -1,0 +1,1 @@
+"""Where matches are kept: one interface, several back ends."""
