@@ -19,6 +19,9 @@ class MemoryStore(Store):
         self._closed: deque[str] = deque()
         self._unclaimed: list[str] = []
 
+    def __str__(self) -> str:
+        return "memory"
+
     async def open(self) -> None:
         self._unclaimed = [
             match for match, events in self._latest.items() if type(events[-1]) is not Closed

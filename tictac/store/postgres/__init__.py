@@ -1,0 +1,1 @@
+"""One database for all nodes, which decides who owns each match."""

@@ -1,0 +1,1 @@
+"""A file of its own for each node."""
