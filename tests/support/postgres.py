@@ -9,6 +9,7 @@ URL of a fresh database on it).
 
 import itertools
 import os
+import re
 import shutil
 import signal
 import socket
@@ -90,6 +91,11 @@ class Postgres:
         """What psql prints for the script, without headings."""
         options = ["-XqAt", "-v", "ON_ERROR_STOP=1", "-d", url or self.url()]
         return self.run("psql", *options, input=script).strip()
+
+    def dump(self, url):
+        """A script that makes the database again. Equal databases give equal scripts."""
+        script = self.run("pg_dump", "--no-owner", "--inserts", "-d", url)
+        return re.sub(r"(?m)^(--.*|\\(un)?restrict .*)?\n", "", script)
 
     def run(self, program, *arguments, **options):
         """The output of one of PostgreSQL's programs, which must succeed."""

@@ -18,6 +18,7 @@ from tictac.store.postgres.session import Session
 from tictac.store.pruning import Pruner
 
 LEASE = 5.0
+PATIENCE = 2.5
 TRUSTED = 0.9
 """The part of a lease that a node relies on. The rest allows for clocks that disagree."""
 
@@ -48,17 +49,19 @@ class PostgresStore(Store):
     """Keeps every node's matches in one database, and closed ones for `keep` seconds.
 
     A node that has not renewed its lease for `lease` seconds loses its matches to the others.
+    A host that has not answered for `patience` seconds is given up for the next.
     """
 
     shared = True
 
-    def __init__(self, url: str, *, node: str, keep: float, lease: float = LEASE) -> None:
+    def __init__(
+        self, url: str, *, node: str, keep: float, lease: float = LEASE, patience: float = PATIENCE
+    ) -> None:
         self.valid_until = -math.inf
         self._address = Address(url)
         self._node = node
         self._term = timedelta(seconds=lease)
         self._seconds = lease
-        patience = max(lease, LEASE) / 2
         self._session = Session(self._address, f"tictac {node}", patience)
         self._archive = Archive(Session(self._address, f"tictac {node} reads", patience), keep)
         self._pruner = Pruner(self._archive.prune, keep)

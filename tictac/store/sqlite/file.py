@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from tictac.store.base import StoreError
@@ -111,6 +111,14 @@ def connect(path: Path) -> sqlite3.Connection:
         db.close()
         raise
     return db
+
+
+def check_in_place(path: Path, inode: int) -> None:
+    """SQLite would go on committing to a file that has no name, and that no restart can find."""
+    with suppress(FileNotFoundError):
+        if path.stat().st_ino == inode:
+            return
+    raise StoreError(f"{path} was removed or replaced while this node was using it.")
 
 
 def damaged(path: Path, detail: str) -> StoreError:

@@ -65,6 +65,7 @@ class Ledger:
             with closing(file.inspect(path)) as db:
                 self._load_tail(db)
             self._db = held.enter_context(closing(file.connect(path)))
+            self._inode = path.stat().st_ino
             self._held = held.pop_all()
 
     def append(self, ticket: int, batch: Batch) -> None:
@@ -73,6 +74,7 @@ class Ledger:
             return
         if self._events >= FOLD_EVENTS or self._bytes >= FOLD_BYTES:
             self.tidy()
+        file.check_in_place(self._path, self._inode)
         number = self._batches + 1
         sealed = seal(f"tail {number}", encode_events(batch))
         self._db.execute("INSERT INTO tail VALUES (?, ?)", (number, sealed))
