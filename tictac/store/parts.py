@@ -115,8 +115,14 @@ def _runs(events: list[Event]) -> list[list[Event]]:
     return runs
 
 
+def _end(parts: Sequence[Part]) -> tuple[int, int]:
+    return parts[-1].chapter, len(parts)
+
+
 def _events(head: Head, parts: Sequence[Part]) -> list[Event]:
-    if not parts or (parts[0].chapter == head.chapter and len(parts) != head.parts):
+    if not parts or (
+        parts[-1].chapter >= head.chapter and _end(parts) != (head.chapter, head.parts)
+    ):
         raise ValueError("is incomplete")
     events: list[Event] = []
     for number, part in enumerate(parts):

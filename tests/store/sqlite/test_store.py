@@ -144,6 +144,19 @@ async def test_one_damaged_chapter_spares_the_others(filled, path, start, harm):
     assert c == Chapter("c", [opening(), move(1)])
 
 
+async def test_a_damaged_head_never_turns_a_match_back(path, start):
+    with closing(Ledger(path, 3600)) as book:
+        book.append(0, of("a", opening(0), opening(1)))
+        book.tidy()
+    sql(path, "UPDATE matches SET chapter = 0")
+    assert (await (await start()).read("a")).damage
+
+
+async def test_a_running_match_cannot_vanish_unnoticed(filled, path):
+    sql(path, "DELETE FROM matches WHERE id = 'a'")
+    await refused_untouched(path, "list of running matches")
+
+
 async def test_a_changed_byte_is_never_taken_for_another_move(filled, path, start):
     path.write_bytes(path.read_bytes().replace(b"move 2", b"move 3"))
     assert "checksum" in (await (await start()).read("a")).damage

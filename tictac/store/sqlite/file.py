@@ -6,6 +6,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from tictac.store.base import StoreError
+from tictac.store.sqlite.wal import hides_commits
 
 VERSION = 1
 APPLICATION_ID = b"tict"
@@ -24,6 +25,8 @@ CREATE TABLE matches (
     closed REAL
 ) WITHOUT ROWID;
 CREATE INDEX matches_by_closing ON matches (closed);
+CREATE TABLE totals (running INTEGER NOT NULL);
+INSERT INTO totals VALUES (0);
 CREATE TABLE parts (
     id TEXT NOT NULL,
     chapter INTEGER NOT NULL,
@@ -92,6 +95,9 @@ def inspect(path: Path) -> sqlite3.Connection:
     if not header.startswith(b"SQLite format 3\0") or header[68:72] != APPLICATION_ID:
         raise StoreError(f"{path} is not a tictac store, or is damaged; it was left as it is.")
     _check_version(path, int.from_bytes(header[60:64]))
+    with suppress(FileNotFoundError), Path(f"{path}-wal").open("rb") as wal:
+        if hides_commits(wal):
+            raise damaged(path, "its write-ahead log fails a checksum")
     db = _connect(path, "ro")
     try:
         # A newer release may have left its version in the write-ahead log alone.
@@ -135,7 +141,7 @@ def explain(path: Path, error: Exception) -> StoreError:
         return StoreError(f"The disk that holds {path} is full.")
     if code == sqlite3.SQLITE_IOERR:
         return StoreError(f"The disk that holds {path} is full or failing ({error}).")
-    if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+    if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CONSTRAINT):
         return damaged(path, str(error))
     if isinstance(error, OSError):
         return StoreError(f"Can't use {error.filename or path}: {error.strerror}.")

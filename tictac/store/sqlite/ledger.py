@@ -34,6 +34,11 @@ SELECT json_group_array(json_array(m.id, game, chapter, parts, closed IS NOT NUL
 FROM json_each(?) AS wanted JOIN matches AS m ON m.id = wanted.value
 WHERE closed IS NULL OR closed > ?
 """
+# A part beyond the head's chapter means that the head is damaged, so it must come to light.
+_LAST_CHAPTER = """
+SELECT id, chapter, number, CAST(events AS BLOB) FROM parts
+WHERE id = :id AND chapter >= :first ORDER BY chapter, number
+"""
 _CHAPTER = """
 SELECT id, chapter, number, CAST(events AS BLOB) FROM parts
 WHERE id = :id AND chapter = (SELECT min(chapter) FROM parts WHERE id = :id AND chapter >= :first)
@@ -84,6 +89,8 @@ class Ledger:
     def running(self) -> list[Chapter]:
         """The last chapter of every match that is not closed."""
         folded = [row[0] for row in self._db.execute("SELECT id FROM matches WHERE closed IS NULL")]
+        if self._db.execute("SELECT running FROM totals").fetchall() != [(len(folded),)]:
+            raise file.damaged(self._path, "its list of running matches is incomplete")
         chapters = (
             self.read(match, None) or Chapter(match, (), damage="its stored log is missing")
             for match in dict.fromkeys(chain(folded, self._tail))
@@ -100,9 +107,12 @@ class Ledger:
         first = head.chapter if chapter is None else chapter
         if first > head.chapter:
             return None
-        rows = self._db.execute(_CHAPTER, {"id": match, "first": first})
+        query = _LAST_CHAPTER if first == head.chapter else _CHAPTER
+        rows = self._db.execute(query, {"id": match, "first": first})
         parts = [*map(Part._make, rows), *(part for part in fresh if part.chapter >= first)]
-        return bind(head, [part for part in parts if part.chapter == parts[0].chapter])
+        if first < head.chapter:
+            parts = [part for part in parts if part.chapter == parts[0].chapter]
+        return bind(head, parts)
 
     def tidy(self) -> bool:
         """Fold the tail and prune a bounded number of rows. True if there may be more to prune."""
@@ -125,6 +135,8 @@ class Ledger:
         self._held.close()
 
     def _load_tail(self, db: sqlite3.Connection) -> None:
+        if db.execute("PRAGMA quick_check(tail)").fetchall() != [("ok",)]:
+            raise file.damaged(self._path, "its tail is malformed")
         for (sealed,) in db.execute("SELECT CAST(batch AS BLOB) FROM tail ORDER BY number"):
             number = self._batches + 1
             try:
@@ -141,7 +153,10 @@ class Ledger:
         self._bytes += size
 
     def _fold(self) -> int:
-        heads, parts = cut(self._tail, self._heads(list(self._tail)))
+        before = self._heads(list(self._tail))
+        heads, parts = cut(self._tail, before)
+        opened = sum(not h.closed for h in heads) - sum(not h.closed for h in before.values())
+        self._db.execute("UPDATE totals SET running = running + ?", (opened,))
         now = time.time()
         self._insert("INSERT INTO parts", parts)
         self._insert("REPLACE INTO matches", [(*h[:4], now if h.closed else None) for h in heads])
