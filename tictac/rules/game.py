@@ -172,6 +172,12 @@ class Game(ABC, Generic[S, M]):
         """What to tell players about a change, beyond their new view."""
         return ()
 
+    def suggest(
+        self, view: View, seat: Seat, actions: Sequence[Action], chance: Chance
+    ) -> Action | None:
+        """A strong bot's move, from its own view alone. It runs in another process."""
+        return None
+
     def configure(self, key: str, value: str) -> None:
         """Take `--set GAME.KEY=VALUE` as the node starts, or raise ValueError with a sentence."""
         raise ValueError(f"{self.name} has no setting called {key}.")

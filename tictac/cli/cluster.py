@@ -1,0 +1,142 @@
+"""`tictac cluster`: several nodes on this machine, as child processes."""
+
+import asyncio
+import contextlib
+import os
+import string
+import sys
+from typing import Annotated
+
+import typer
+
+from tictac.cli.common import on_stop_signal, option, run
+from tictac.cluster.address import LINK_PORTS, Address
+from tictac.errors import OperatorError
+from tictac.listening import is_loopback, listen
+
+PASS_THROUGH = {"allow_extra_args": True, "ignore_unknown_options": True}
+START_TIME = 120.0
+STOP_TIME = 20.0
+
+
+def cluster(
+    context: typer.Context,
+    nodes: Annotated[int, option("nodes", "N", "How many nodes.", min=1, max=26)] = 3,
+    port: Annotated[
+        int | None,
+        option("port", "N", "The first client port. By default 8000, or the next free.", min=1),
+    ] = None,
+    name: Annotated[
+        str | None,
+        option("name", "NAME@HOST[:PORT]", "Call the nodes NAME1, NAME2... and not a, b..."),
+    ] = None,
+    bind: Annotated[str | None, option("bind", "ADDRESS", "Listen here, not on HOST.")] = None,
+    gateway: Annotated[
+        list[str] | None, option("gateway", "GAME=PORT", "A gateway, on the first node.")
+    ] = None,
+) -> None:
+    """Run several nodes on this machine. Any other flag of `tictac node` goes to them all."""
+    base = Address.parse(name) if name else None
+    host = base.host if base else "127.0.0.1"
+    where = bind.strip("[]") if bind else host
+    names = [f"{base.name}{n + 1}" if base else string.ascii_lowercase[n] for n in range(nodes)]
+    with contextlib.ExitStack() as held:
+        ports = [_reserve(held, where, _choices(port, n, 8000), "--port") for n in range(nodes)]
+        first_link = base.port if base else None
+        links = [
+            _reserve(held, where, _choices(first_link, n, LINK_PORTS[0]), "--name NAME@HOST:PORT")
+            for n in range(nodes)
+        ]
+    addresses = [str(Address(*node)) for node in zip(names, [host] * nodes, links, strict=True)]
+    shared = [*context.args, "--peers", ",".join(addresses), *(["--bind", bind] if bind else [])]
+    commands = [
+        ["--name", address, "--port", str(client_port), *shared]
+        for address, client_port in zip(addresses, ports, strict=True)
+    ]
+    commands[0] += [f"--gateway={text}" for text in gateway or ()]
+    run(_supervise(commands, _banner(addresses, host, ports, where)))
+
+
+def _choices(asked: int | None, index: int, usual: int) -> range:
+    if asked is not None and asked + index > 65535:
+        raise OperatorError(f"There is no port {asked + index}; start from a lower one.")
+    return range(usual, usual + 100) if asked is None else range(asked + index, asked + index + 1)
+
+
+def _reserve(held: contextlib.ExitStack, host: str, ports: range, purpose: str) -> int:
+    sockets = [held.enter_context(listener) for listener in listen(host, ports, purpose)]
+    return int(sockets[0].getsockname()[1])
+
+
+def _banner(addresses: list[str], host: str, ports: list[int], where: str) -> str:
+    width = max(map(len, addresses))
+    lines = [f"A cluster of {len(addresses)} is up. Connect to any node:"]
+    for address, port in zip(addresses, ports, strict=True):
+        lines.append(f"  {address:{width}}   telnet {host} {port}")
+    lines.append("Then type CON yourname, and HLP. `tictac status` shows the loads; Ctrl-C stops.")
+    if is_loopback(where):
+        lines.append("Only this machine can connect. To let others in, add --bind 0.0.0.0.")
+    else:
+        lines.append(f"Other machines can connect, to {where}.")
+    return "\n".join(lines)
+
+
+async def _supervise(commands: list[list[str]], banner: str) -> None:
+    stop = asyncio.Event()
+    on_stop_signal(stop.set)
+    children: list[asyncio.subprocess.Process] = []
+    try:
+        # One at a time, so that a wrong flag is reported once and each finds the earlier ones.
+        for command in commands:
+            children.append(await _start(command))
+            if stop.is_set():
+                return
+            await _await_banner(children[-1])
+        print(banner, flush=True)
+        watching = asyncio.gather(*map(_watch, children, commands))
+        watching.add_done_callback(lambda _: stop.set())
+        await stop.wait()
+        if watching.done():
+            raise OperatorError("Every node has stopped.")
+        watching.cancel()
+        await asyncio.gather(watching, return_exceptions=True)
+    finally:
+        await asyncio.gather(*map(_stop, children))
+
+
+async def _start(command: list[str]) -> asyncio.subprocess.Process:
+    # The pipe on its standard input ends if this process is killed, and the node then stops.
+    return await asyncio.create_subprocess_exec(
+        *[sys.executable, "-m", "tictac", "node", "--until-input-ends", *command],
+        stdin=asyncio.subprocess.PIPE,
+        stdout=asyncio.subprocess.PIPE,
+        env={key: value for key, value in os.environ.items() if key != "TICTAC_GATEWAY"},
+        start_new_session=True,
+    )
+
+
+async def _await_banner(child: asyncio.subprocess.Process) -> None:
+    assert child.stdout is not None
+    try:
+        started = await asyncio.wait_for(child.stdout.readline(), START_TIME)
+    except TimeoutError:
+        raise OperatorError(f"A node did not start within {START_TIME:.0f} seconds.") from None
+    if not started:
+        raise typer.Exit(await child.wait() or 1)
+
+
+async def _watch(child: asyncio.subprocess.Process, command: list[str]) -> None:
+    assert child.stdout is not None
+    while await child.stdout.read(4096):
+        pass
+    await child.wait()
+    print(f"Node {command[1]} has stopped; the others play on.", file=sys.stderr, flush=True)
+
+
+async def _stop(child: asyncio.subprocess.Process) -> None:
+    with contextlib.suppress(ProcessLookupError):
+        child.terminate()
+        try:
+            await asyncio.wait_for(child.wait(), STOP_TIME)
+        except TimeoutError:
+            child.kill()

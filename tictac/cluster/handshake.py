@@ -1,0 +1,175 @@
+"""Proving the cookie, then saying who we are. Nothing is decoded before both proofs are in.
+
+    dialler                                 acceptor
+    MAGIC, nonce, the name that it wants ->
+                                         <- nonce, or NOT_ME
+    proof                                ->
+                                         <- proof, or WRONG_COOKIE
+    Hello                               <-> Hello
+
+The dialler proves first, so whoever merely connects gets nothing to guess the cookie from.
+"""
+
+import asyncio
+import hmac
+import secrets
+import ssl
+from dataclasses import dataclass
+from typing import TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from tictac.cluster.address import Address
+from tictac.cluster.wire import Wire, WireError
+from tictac.messages import LINK_VERSION
+
+MAGIC = b"tictac-link\n"
+NOT_ME = b"not me"
+WRONG_COOKIE = b"wrong cookie"
+NONCE = 32
+STEP = 2.0
+"""Seconds for each step."""
+
+T = TypeVar("T")
+
+
+class RefusedError(WireError):
+    """The node is there and won't have us. The message is a whole sentence for an operator."""
+
+
+class GameInfo(Struct, frozen=True):
+    """An installed game, as GMS shows it."""
+
+    name: str
+    title: str
+    help: str
+    min_seats: int
+    max_seats: int
+    pacing: str
+    clock: float
+    options: dict[str, str]
+
+
+class Hello(Struct, frozen=True):
+    """Stored by field name, so that any two versions can read enough to tell each other apart.
+
+    An operator's tool has no address.
+    """
+
+    version: int = LINK_VERSION
+    address: str = ""
+    start: str = ""
+    games: list[GameInfo] = []
+
+
+@dataclass(frozen=True)
+class Credentials:
+    """What it takes to open a link, and how large a frame it carries once open."""
+
+    cookie: str
+    max_frame: int = 16 << 20
+    dial_tls: ssl.SSLContext | None = None
+    accept_tls: ssl.SSLContext | None = None
+
+    def __repr__(self) -> str:
+        return "Credentials(...)"
+
+
+async def dial(target: Address, credentials: Credentials, hello: Hello) -> tuple[Wire, Hello]:
+    """Find a node among its ports and shake hands. A target with no name takes any node."""
+    tries = [asyncio.create_task(_knock(target, port, credentials)) for port in target.ports]
+    failure = WireError("nothing answers there")
+    chosen = None
+    try:
+        for attempt in asyncio.as_completed(tries):
+            try:
+                chosen = await attempt
+                return chosen, await _greet(chosen, hello, str(target))
+            except WireError as error:
+                if chosen is not None:
+                    chosen.close()
+                failure = failure if isinstance(failure, RefusedError) else error
+        raise failure
+    finally:
+        for task in tries:
+            opened = not task.cancel() and not task.cancelled() and not task.exception()
+            if opened and task.result() is not chosen:
+                task.result().close()
+
+
+async def accept(wire: Wire, name: str, credentials: Credentials, hello: Hello) -> Hello:
+    """Shake hands with whoever connected."""
+    opening = await wire.read(STEP)
+    if not opening.startswith(MAGIC) or len(opening) < len(MAGIC) + NONCE:
+        raise WireError("it is not a node")
+    if opening[len(MAGIC) + NONCE :] not in (b"", name.encode()):
+        wire.write(NOT_ME)
+        raise WireError("it wants another node")
+    nonce = secrets.token_bytes(NONCE)
+    wire.write(nonce)
+    if not hmac.compare_digest(await wire.read(STEP), _proof(credentials, b"dial", opening, nonce)):
+        wire.write(WRONG_COOKIE)
+        raise WireError("it has another cookie")
+    wire.max_frame = credentials.max_frame
+    wire.write(_proof(credentials, b"accept", opening, nonce))
+    return await _greet(wire, hello, "A node that called")
+
+
+async def receive(wire: Wire, kind: type[T], timeout: float) -> T:
+    """The next frame, checked against a type."""
+    try:
+        return msgspec.msgpack.decode(await wire.read(timeout), type=kind)
+    except (ValueError, RecursionError, msgspec.DecodeError):
+        raise WireError("it sent something unreadable") from None
+
+
+async def _knock(target: Address, port: int, credentials: Credentials) -> Wire:
+    loop = asyncio.get_running_loop()
+    try:
+        # The host is looked up afresh each time: a container comes back with a new address.
+        async with asyncio.timeout(STEP):
+            _, wire = await loop.create_connection(
+                Wire, target.host, port, ssl=credentials.dial_tls
+            )
+    except ssl.SSLCertVerificationError as error:
+        raise RefusedError(
+            f"{target}'s certificate is not trusted: {error.verify_message}."
+        ) from None
+    except (OSError, TimeoutError, UnicodeError):
+        raise WireError("nothing answers there") from None
+    try:
+        await _prove(wire, target, credentials)
+    except BaseException:
+        wire.abort()
+        raise
+    return wire
+
+
+async def _prove(wire: Wire, target: Address, credentials: Credentials) -> None:
+    opening = MAGIC + secrets.token_bytes(NONCE) + target.name.encode()
+    wire.write(opening)
+    nonce = await wire.read(STEP)
+    if len(nonce) != NONCE:
+        raise WireError("another node or program answers there")
+    wire.write(_proof(credentials, b"dial", opening, nonce))
+    # Its Hello may follow its proof in the same packet. Frames stay undecoded until then.
+    wire.max_frame = credentials.max_frame
+    proof = await wire.read(STEP)
+    if not hmac.compare_digest(proof, _proof(credentials, b"accept", opening, nonce)):
+        who = target if target.name else f"The node on {target.host}"
+        raise RefusedError(f"{who} has another cookie; give both the same one with --cookie-file.")
+
+
+async def _greet(wire: Wire, hello: Hello, who: str) -> Hello:
+    wire.write(msgspec.msgpack.encode(hello))
+    theirs = await receive(wire, Hello, STEP)
+    if theirs.version != hello.version:
+        raise RefusedError(
+            f"{who} speaks link version {theirs.version}, and this release {hello.version}."
+        )
+    return theirs
+
+
+def _proof(credentials: Credentials, role: bytes, opening: bytes, nonce: bytes) -> bytes:
+    return hmac.digest(credentials.cookie.encode(), role + nonce + opening, "sha256")

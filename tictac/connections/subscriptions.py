@@ -1,0 +1,83 @@
+"""The matches that one connection plays or watches."""
+
+from collections.abc import Iterator
+
+from tictac.messages import Detach, Seen, Tie
+from tictac.services import Services
+
+
+class Subscription:
+    """`lost` means that updates may be missing until the match has been attached again."""
+
+    __slots__ = ("lost", "node", "seated", "seq")
+
+    def __init__(self, node: str, seated: bool) -> None:
+        self.node = node
+        self.seated = seated
+        self.seq = -1
+        self.lost = False
+
+
+class Subscriptions(dict[str, Subscription]):
+    """By match id."""
+
+    __slots__ = ("_ended", "_node")
+
+    def __init__(self, node: Services) -> None:
+        self._node = node
+        self._ended: tuple[tuple[str, str], ...] = ()
+
+    def tie(self, match: str, owner: str, tie: Tie) -> Subscription | None:
+        """Record what the match's owner says this connection now is to it."""
+        if tie is Tie.GONE:
+            self.end(match)
+            return None
+        subscription = self.get(match)
+        if tie is Tie.SAME:
+            return subscription
+        if subscription is None:
+            subscription = self[match] = Subscription("", seated=False)
+            self._node.roster.subscriptions += 1
+        if subscription.node != owner:
+            subscription.node = owner
+            self._node.directory.remember(match, owner)
+        subscription.seated, subscription.lost = tie is Tie.SEATED, False
+        return subscription
+
+    def expect(self, match: str, owner: str, tie: Tie = Tie.SEATED) -> None:
+        """Record a subscription that has yet to be attached."""
+        if (subscription := self.tie(match, owner, tie)) is not None:
+            subscription.lost = True
+
+    def end(self, match: str) -> None:
+        if self.pop(match, None) is not None:
+            self._node.roster.subscriptions -= 1
+
+    def finish(self, match: str) -> None:
+        """The match's last update has been written, but may never arrive."""
+        if self[match].seated:
+            self._ended += ((match, self[match].node),)
+        self.end(match)
+
+    def confirm_endings(self, player: str) -> None:
+        """The client has shown signs of life, so its finished matches need wait no longer."""
+        if self._ended:
+            for match, owner in self._ended:
+                self._node.post.send(owner, Seen(match, player))
+            self._ended = ()
+
+    def lose_node(self, node: str) -> None:
+        for subscription in self.values():
+            if subscription.node == node:
+                subscription.lost = True
+
+    def lost(self) -> Iterator[tuple[str, Subscription]]:
+        return ((match, subscription) for match, subscription in self.items() if subscription.lost)
+
+    def count(self, seated: bool) -> int:
+        return sum(subscription.seated is seated for subscription in self.values())
+
+    def detach_all(self, conn: int, replaced: bool) -> None:
+        for match, subscription in list(self.items()):
+            self._node.post.send(subscription.node, Detach(match, conn, replaced))
+            self.end(match)

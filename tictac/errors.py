@@ -1,0 +1,5 @@
+"""Failures that an operator can mend."""
+
+
+class OperatorError(Exception):
+    """Shown as one plain sentence, with no traceback."""

@@ -1,0 +1,68 @@
+"""Opening the ports that a node listens on."""
+
+import errno
+import ipaddress
+import os
+import socket
+from collections.abc import Sequence
+
+from tictac.errors import OperatorError
+
+BACKLOG = 4096
+
+
+def listen(host: str, ports: Sequence[int], purpose: str) -> list[socket.socket]:
+    """Listen on every address of `host`, at the first of `ports` that is free on them all."""
+    addresses = _resolve(host)
+    if not addresses:
+        raise OperatorError(f"The host name {host} is unknown; check --name, or add --bind.")
+    for port in ports:
+        try:
+            return _listen_at(addresses, port)
+        except OSError as error:
+            if error.errno == errno.EADDRNOTAVAIL:
+                raise OperatorError(
+                    f"{host} is not an address of this machine; check --name, or add --bind."
+                ) from None
+            if error.errno != errno.EADDRINUSE:
+                reason = os.strerror(error.errno or 0)
+                raise OperatorError(f"Can't listen on port {port} of {host}: {reason}.") from None
+    which = f"Port {ports[0]} is" if len(ports) == 1 else f"Ports {ports[0]}-{ports[-1]} are"
+    raise OperatorError(f"{which} already in use on {host}; choose another for {purpose}.")
+
+
+def is_loopback(host: str) -> bool | None:
+    """Whether a host resolves to loopback alone, or None if it does not resolve."""
+    found = [ipaddress.ip_address(address) for _, address in _resolve(host)]
+    return all(address.is_loopback for address in found) if found else None
+
+
+def _resolve(host: str) -> list[tuple[socket.AddressFamily, str]]:
+    try:
+        found = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
+    except (OSError, UnicodeError):
+        return []
+    return sorted({(family, str(address[0])) for family, _, _, _, address in found})
+
+
+def _listen_at(addresses: list[tuple[socket.AddressFamily, str]], port: int) -> list[socket.socket]:
+    sockets: list[socket.socket] = []
+    for family, address in addresses:
+        everywhere = address == "::" and socket.has_dualstack_ipv6()
+        try:
+            listener = socket.create_server(
+                (address, port), family=family, backlog=BACKLOG, dualstack_ipv6=everywhere
+            )
+        except OSError as error:
+            # localhost often has an IPv6 address on machines that have no IPv6.
+            if error.errno in (errno.EADDRNOTAVAIL, errno.EAFNOSUPPORT):
+                continue
+            for opened in sockets:
+                opened.close()
+            raise
+        listener.setblocking(False)
+        sockets.append(listener)
+        port = listener.getsockname()[1]
+    if not sockets:
+        raise OSError(errno.EADDRNOTAVAIL, "no usable address")
+    return sockets

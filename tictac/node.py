@@ -1,0 +1,285 @@
+"""A node: starts its actors, wires them together, supervises them and stops them."""
+
+import asyncio
+import contextlib
+import logging
+import socket
+from collections.abc import Callable, Mapping
+from time import monotonic
+
+import msgspec
+
+from tictac import pstat, queries
+from tictac.actors.runtime import Runtime
+from tictac.actors.supervisor import Supervisor
+from tictac.cluster import handshake, operating
+from tictac.cluster.address import LINK_PORTS, Address, host_and_port
+from tictac.cluster.asking import Asking
+from tictac.cluster.catalogue import Catalogue, describe
+from tictac.cluster.directory import Directory
+from tictac.cluster.handshake import Credentials, Hello
+from tictac.cluster.mesh import Listeners, Mesh
+from tictac.cluster.names import Names
+from tictac.cluster.operating import Order, Outcome
+from tictac.cluster.placement import Placement
+from tictac.cluster.post import Post
+from tictac.cluster.wire import Wire
+from tictac.connections.roster import Evict, Retry, Roster
+from tictac.dispatcher import Dispatcher
+from tictac.errors import OperatorError
+from tictac.gateways import Gateways
+from tictac.listening import listen
+from tictac.matches.house import House
+from tictac.matches.journal import Journal
+from tictac.matches.venue import Venue
+from tictac.messages import Adopted, Call, Locate, NodeDown, Probe, Report, Spawn
+from tictac.pbalance import PBalance
+from tictac.pcomando import PComando, Stray
+from tictac.protocol.commands import ListMatches, ListPlayers, MatchCommand
+from tictac.protocol.names import START_ID_LENGTH, random_word
+from tictac.protocol.parser import Parser
+from tictac.rules.game import AnyGame
+from tictac.services import Services
+from tictac.settings import Settings
+from tictac.store.base import Store, StoreError
+
+log = logging.getLogger(__name__)
+
+CLIENT_PORTS = range(8000, 8100)
+DRAIN_STEP = 5.0
+"""Seconds that a draining node waits for its clients, and again for its store."""
+
+
+class Node:
+    """Use as `async with Node(...) as node`: it is serving inside, and drained after."""
+
+    def __init__(self, settings: Settings, games: Mapping[str, AnyGame], store: Store) -> None:
+        self.settings = settings
+        self.stopping = asyncio.Event()
+        """Set when the node asks to be stopped; `failure` then says why."""
+        self.failure = ""
+        self._games = games
+        self._store = store
+        self._credentials = Credentials(settings.cookie)
+        self._exits = contextlib.AsyncExitStack()
+        self._drained: asyncio.Task[None] | None = None
+
+    async def __aenter__(self) -> "Node":
+        try:
+            await self._start()
+        except BaseException as error:
+            await self._exits.aclose()
+            if isinstance(error, StoreError):
+                raise OperatorError(str(error)) from None
+            raise
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        try:
+            await self.drain()
+            await self._settle()
+        finally:
+            await self._exits.aclose()
+
+    async def drain(self) -> None:
+        """Take no more work, send the clients elsewhere, and hand matches over if possible."""
+        if self._drained is None:
+            self._drained = asyncio.create_task(self._drain())
+        await asyncio.shield(self._drained)
+
+    # Starting.
+
+    async def _start(self) -> None:
+        settings = self.settings
+        self.host = settings.bind or settings.address.host
+        links = self._listen(settings.address.ports, "--name NAME@HOST:PORT")
+        self.address = Address(settings.address.name, settings.address.host, _port(links))
+        await self._refuse_a_twin()
+        asked = settings.port
+        self._listeners = self._listen(list(CLIENT_PORTS) if asked is None else [asked], "--port")
+        self.port = _port(self._listeners)
+        self._wire()
+        await self._store.open()
+        self._exits.push_async_callback(self._store.close)
+        await self._claim()
+        self._writer = asyncio.create_task(self._journal.run(self._claim, self._fenced))
+        self._writer.add_done_callback(self._writer_ended)
+        self._exits.push_async_callback(self._stop_writing)
+        for supervisor in (self._pbalance, self._pstat):
+            supervisor.start()
+            self._exits.callback(supervisor.stop)
+        self._exits.push_async_callback(self.services.mesh.stop)
+        await self.services.mesh.start(links, settings.peers)
+        self.dispatcher.start()
+        self._exits.callback(self.dispatcher.stop)
+        self._exits.push_async_callback(self._gateways.stop)
+        await self._gateways.start(self.host, settings.gateways)
+
+    def _listen(self, ports: list[int], purpose: str) -> list[socket.socket]:
+        sockets = listen(self.host, ports, purpose)
+        for listener in sockets:
+            self._exits.callback(listener.close)
+        return sockets
+
+    async def _refuse_a_twin(self) -> None:
+        """A default link port that was taken may be taken by a node of this very name."""
+        name, host = self.address.name, self.address.host
+        for port in LINK_PORTS if self.settings.address.port is None else ():
+            if port == self.address.port:
+                return
+            with contextlib.suppress(OperatorError):
+                await operating.give(Order("name"), Address(name, host, port), self._credentials)
+                break
+        else:
+            return
+        raise OperatorError(f"A node called {name} is running on {host}; choose another --name.")
+
+    def _wire(self) -> None:
+        node = self.services = self._make_services()
+        self._pbalance = Supervisor(lambda: PBalance(node), self._give_up)
+        self._pstat = Supervisor(lambda: pstat.PStat(node), self._give_up)
+        self.dispatcher = Supervisor(lambda: Dispatcher(node, self._listeners), self._give_up)
+        self._gateways = Gateways(self.dispatcher.cast)
+        if self.settings.gateways:
+            node.on_created.append(self._gateways.created)
+        node.post.on(Spawn, lambda spawn: PComando(node).launch().cast(spawn.call))
+        node.post.on(Call, self._to_match)
+        node.post.on(Report, self._pbalance.cast)
+        node.post.on(Adopted, lambda _: node.roster.tell_all(Retry()))
+        node.asking.on(Locate, node.house.locate)
+        node.asking.on(ListMatches, node.house.page)
+        node.asking.on(ListPlayers, node.roster.page)
+        node.asking.on(Probe, lambda _: pstat.report(node))
+
+    def _make_services(self) -> Services:
+        name, limits = self.address.name, self.settings.limits
+        runtime, post, start = Runtime(), Post(name), random_word(START_ID_LENGTH)
+        games = [describe(game) for game in self._games.values()]
+        hello = Hello(address=str(self.address), start=start, games=games)
+        listeners = Listeners(self._node_up, self._node_down, self._obey)
+        asking, roster, directory, catalogue = Asking(post), Roster(post), Directory(), Catalogue()
+        directory.node_up(name, start)
+        catalogue.node_up(name, games)
+        self._journal = Journal(self._store, post)
+        venue = Venue(runtime, post, self._journal, limits)
+        return Services(
+            name=name,
+            limits=limits,
+            runtime=runtime,
+            post=post,
+            mesh=Mesh(runtime, post, hello, self._credentials, listeners),
+            asking=asking,
+            directory=directory,
+            catalogue=catalogue,
+            placement=Placement(name),
+            roster=roster,
+            names=Names(post, asking, roster, venue.seats),
+            house=House(venue, self._store, self._games, start, self.settings.grace),
+            store=self._store,
+            parser=Parser(catalogue, limits.json_depth),
+            address=host_and_port(self.address.host, self.port),
+        )
+
+    # Running.
+
+    def _to_match(self, call: Call) -> None:
+        match = call.command.match if isinstance(call.command, MatchCommand) else ""
+        if not self.services.house.deliver(match, call):
+            PComando(self.services).launch().cast(Stray(call))
+
+    def _node_up(self, name: str) -> None:
+        node = self.services
+        hello = node.post.links[name].hello
+        node.directory.node_up(name, hello.start)
+        node.catalogue.node_up(name, hello.games)
+        node.post.send(name, pstat.report(node))
+        node.names.introduce(name)
+        node.roster.tell_all(Retry())
+
+    def _node_down(self, name: str) -> None:
+        node = self.services
+        node.directory.node_down(name)
+        node.catalogue.node_down(name)
+        node.asking.give_up_on(name)
+        self._pbalance.cast(NodeDown(name))
+        node.house.tell_all(NodeDown(name))
+        node.roster.tell_all(NodeDown(name))
+
+    async def _claim(self) -> None:
+        """Run the matches that the store says are ours now, and tell their people."""
+        node = self.services
+        if node.state != "up":
+            return
+        if chapters := await self._store.claim(self._games, 1 + len(node.post.links)):
+            holders = await node.house.adopt(chapters)
+            log.info("Matches loaded from the store: %d.", len(chapters))
+            node.names.announce([node.name, *node.post.links], holders)
+            node.post.broadcast(Adopted())
+
+    def _fenced(self) -> None:
+        self.services.house.abandon_all()
+
+    async def _obey(self, wire: Wire) -> None:
+        order = await handshake.receive(wire, Order, handshake.STEP)
+        try:
+            if order.action == "join":
+                await self.services.mesh.join(Address.parse(order.peer))
+            elif order.action == "drain":
+                await self.drain()
+            nodes = [] if order.action == "name" else await queries.survey(self.services)
+            outcome = Outcome(str(self.address), nodes=nodes)
+        except OperatorError as error:
+            outcome = Outcome(str(self.address), str(error))
+        wire.write(msgspec.msgpack.encode(outcome))
+
+    def _give_up(self, reason: str) -> None:
+        self.failure = reason
+        self.stopping.set()
+
+    def _writer_ended(self, writer: asyncio.Task[None]) -> None:
+        if not writer.cancelled():
+            log.error("The journal crashed.", exc_info=writer.exception())
+            self._give_up("Matches can no longer be saved; the log says why.")
+
+    # Stopping.
+
+    async def _drain(self) -> None:
+        node = self.services
+        node.state = "draining"
+        self._pstat.cast(pstat.ReportNow())
+        await self._gateways.stop()
+        self.dispatcher.stop()
+        await asyncio.sleep(0)  # The dispatcher lets go of the sockets before they close.
+        for listener in self._listeners:
+            listener.close()
+        node.roster.tell_all(Evict("draining", node.placement.addresses()))
+        await _until(lambda: not node.roster)
+        if self._store.shared:
+            await self._settle()
+            await self._stop_writing()
+            node.house.abandon_all()
+            try:
+                await self._store.release()
+            except StoreError as error:
+                log.warning("Other nodes must wait for this one's lease to end. %s", error)
+
+    async def _settle(self) -> None:
+        """Let no match change any more, and tell people of all that did."""
+        self._journal.stop_accepting()
+        if not self._writer.done():
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(self._journal.settled(), DRAIN_STEP)
+
+    async def _stop_writing(self) -> None:
+        self._writer.cancel()
+        await asyncio.wait([self._writer])
+
+
+async def _until(condition: Callable[[], bool]) -> None:
+    deadline = monotonic() + DRAIN_STEP
+    while not condition() and monotonic() < deadline:
+        await asyncio.sleep(0.02)
+
+
+def _port(sockets: list[socket.socket]) -> int:
+    return int(sockets[0].getsockname()[1])

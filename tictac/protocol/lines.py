@@ -1,0 +1,103 @@
+"""From the bytes that telnet clients send to lines, however packets split them."""
+
+import re
+from enum import Enum, auto
+
+MAX_LINE = 4096
+
+_IAC, _SB, _SE, _WILL = 255, 250, 240, 251
+_BOM = b"\xef\xbb\xbf"
+_special = re.compile(rb"[\x00\x08\x7f\xef\xff]").search
+_pieces = re.compile(rb"[\r\n\x00\x08\x7f]|[^\r\n\x00\x08\x7f]+").findall
+
+
+class _Telnet(Enum):
+    DATA = auto()
+    COMMAND = auto()
+    OPTION = auto()
+    SUBNEGOTIATION = auto()
+    SUBNEGOTIATION_COMMAND = auto()
+
+
+class LineReader:
+    """Yields non-empty lines without their endings.
+
+    A line that is too long comes out once, as its first MAX_LINE + 1 bytes.
+    """
+
+    __slots__ = ("_negotiated", "_pending", "_skipping", "_telnet")
+
+    def __init__(self) -> None:
+        self._pending = b""
+        self._skipping = False
+        self._telnet = _Telnet.DATA
+        self._negotiated = 0
+
+    def feed(self, data: bytes) -> list[bytes]:
+        """The lines that these bytes complete."""
+        if (
+            data[-1:] == b"\n"
+            and len(data) <= MAX_LINE
+            and not (self._pending or self._skipping or self._negotiated or _special(data))
+        ):
+            return [line for line in data.splitlines() if line]
+        lines: list[bytes] = []
+        for piece in _pieces(self._drop_negotiation(data)):
+            if line := self._take(piece):
+                lines.append(line)
+        return lines
+
+    def _take(self, piece: bytes) -> bytes:
+        if piece in (b"\r", b"\n"):
+            line, self._pending, self._skipping = self._pending, b"", False
+            return line.removeprefix(_BOM)
+        if self._skipping or piece == b"\x00":
+            return b""
+        if piece in (b"\x08", b"\x7f"):
+            self._pending = _without_last_character(self._pending)
+            return b""
+        self._pending += piece
+        if len(self._pending) <= MAX_LINE:
+            return b""
+        line, self._pending, self._skipping = self._pending[: MAX_LINE + 1], b"", True
+        return line
+
+    def _drop_negotiation(self, data: bytes) -> bytes:
+        if not self._negotiated and _IAC not in data:
+            return data
+        kept = bytearray()
+        for byte in data:
+            kept += self._negotiate(byte)
+            self._negotiated = 0 if self._telnet is _Telnet.DATA else self._negotiated + 1
+            if self._negotiated > MAX_LINE:  # Junk opened a subnegotiation that will never end.
+                self._telnet, self._negotiated = _Telnet.DATA, 0
+        return bytes(kept)
+
+    def _negotiate(self, byte: int) -> bytes:
+        """Step through RFC 854's commands, and return whatever is data."""
+        state, self._telnet = self._telnet, _Telnet.DATA
+        if state is _Telnet.DATA:
+            if byte != _IAC:
+                return bytes([byte])
+            self._telnet = _Telnet.COMMAND
+        elif state is _Telnet.COMMAND:
+            if byte == _IAC:
+                return b"\xff"
+            if byte < 236:  # No command has this number, so it is text, if not UTF-8.
+                return bytes([_IAC, byte])
+            if byte == _SB:
+                self._telnet = _Telnet.SUBNEGOTIATION
+            elif byte >= _WILL:
+                self._telnet = _Telnet.OPTION
+        elif state is _Telnet.SUBNEGOTIATION:
+            self._telnet = _Telnet.SUBNEGOTIATION_COMMAND if byte == _IAC else state
+        elif state is _Telnet.SUBNEGOTIATION_COMMAND and byte != _SE:
+            self._telnet = _Telnet.SUBNEGOTIATION
+        return b""
+
+
+def _without_last_character(text: bytes) -> bytes:
+    end = len(text) - 1
+    while end > 0 and len(text) - end < 4 and text[end] & 0xC0 == 0x80:
+        end -= 1
+    return text[: max(end, 0)]
