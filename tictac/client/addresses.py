@@ -1,0 +1,63 @@
+"""Where a client may connect, and in which order it tries."""
+
+import contextlib
+import ipaddress
+import re
+from collections.abc import Iterable
+from typing import TypeAlias
+
+DEFAULT_ADDRESS = "127.0.0.1:8000"
+DEFAULT_PORT = 8000
+MAX_LEARNT = 64
+
+Place: TypeAlias = tuple[str, int]
+
+_address = re.compile(
+    r"(?:\[(?P<v6>[0-9A-Za-z:.%]+)\]|(?P<host>[\w.-]{0,253}))(?::(?P<port>[0-9]{1,5}))?"
+).fullmatch
+
+
+def parse_address(text: str) -> Place:
+    """The host and port of `HOST`, `HOST:PORT`, `:PORT` or `[IPV6]:PORT`, or else ValueError."""
+    found = _address(text.strip())
+    if not found or not found[0] or not 0 < int(found["port"] or 1) < 65536:
+        raise ValueError(
+            f"{text!r} is not an address, which looks like example.org, 10.0.0.5:8000 or [::1]."
+        )
+    return found["v6"] or found["host"] or "127.0.0.1", int(found["port"] or DEFAULT_PORT)
+
+
+def show(place: Place) -> str:
+    host, port = place
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+class AddressBook:
+    """The addresses that the caller gave, which are never forgotten, and those learnt since."""
+
+    def __init__(self, given: Iterable[str]) -> None:
+        self._given = [parse_address(text) for text in given]
+        if not self._given:
+            raise ValueError("A client needs at least one address.")
+        self._learnt: list[Place] = []
+
+    def learn(self, addresses: Iterable[str], teller: Place) -> None:
+        """Take note of other nodes. A far node's loopback is not ours, and gets no token."""
+        places = []
+        for text in addresses:
+            with contextlib.suppress(ValueError):
+                places.append(parse_address(text))
+        usable = [place for place in places if _is_local(teller[0]) or not _is_local(place[0])]
+        self._learnt = list(dict.fromkeys(usable + self._learnt))[:MAX_LEARNT]
+
+    def in_order(self, failed: Place | None = None) -> list[Place]:
+        """Every address, with the one that has just failed last."""
+        return sorted(dict.fromkeys(self._given + self._learnt), key=lambda it: it == failed)
+
+
+def _is_local(host: str) -> bool:
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return host.lower() == "localhost"
+    return address.is_loopback or address.is_unspecified
