@@ -119,6 +119,42 @@ class Seen(_Message, frozen=True, tag=8):
     player: str
 
 
+# Quick matches and rematches.
+
+
+class Enqueue(_Message, frozen=True, tag=40):
+    """For a matchmaker: a call whose command is Queue."""
+
+    call: Call
+
+
+class Offer(_Message, frozen=True, tag=41):
+    """From the matchmaker on `node`: seat this caller in `match`, or with none in a new one."""
+
+    node: str
+    call: Call
+    match: str
+
+
+class Offered(_Message, frozen=True, tag=42):
+    """If the caller was not `answered`, the matchmaker must look further."""
+
+    conn: int
+    number: int
+    answered: bool
+    match: str = ""
+    open: bool = False
+
+
+class Invite(_Message, frozen=True, tag=43):
+    """Tell this player, under this folded name, that `sender` offers a rematch."""
+
+    name: str
+    player: str
+    match: str
+    sender: str
+
+
 # Gossip.
 
 NodeState: TypeAlias = Literal["up", "draining", "down"]
@@ -137,6 +173,8 @@ class Report(_Message, frozen=True, tag=10):
     actors: int = 0
     timers: int = 0
     subscriptions: int = 0
+    placed: dict[str, int] = {}
+    """Where the commands of this node's clients ran. Left out of gossip."""
 
 
 class Members(_Message, frozen=True, tag=11):
@@ -251,6 +289,10 @@ Message: TypeAlias = (
     | Lost
     | Detach
     | Seen
+    | Enqueue
+    | Offer
+    | Offered
+    | Invite
     | Report
     | Members
     | Holders

@@ -12,18 +12,21 @@ import msgspec
 from tictac import pstat, queries
 from tictac.actors.runtime import Runtime
 from tictac.actors.supervisor import Supervisor
+from tictac.bots.pool import Pool
+from tictac.bots.puzzle import Briefing
 from tictac.cluster import handshake, operating
 from tictac.cluster.address import LINK_PORTS, Address, host_and_port
 from tictac.cluster.asking import Asking
 from tictac.cluster.catalogue import Catalogue, describe
 from tictac.cluster.directory import Directory
-from tictac.cluster.handshake import Credentials, Hello
+from tictac.cluster.handshake import Hello
 from tictac.cluster.mesh import Listeners, Mesh
 from tictac.cluster.names import Names
 from tictac.cluster.operating import Order, Outcome
 from tictac.cluster.placement import Placement
 from tictac.cluster.post import Post
 from tictac.cluster.wire import Wire
+from tictac.connections.admission import Admission
 from tictac.connections.roster import Evict, Retry, Roster
 from tictac.dispatcher import Dispatcher
 from tictac.errors import OperatorError
@@ -32,7 +35,8 @@ from tictac.listening import listen
 from tictac.matches.house import House
 from tictac.matches.journal import Journal
 from tictac.matches.venue import Venue
-from tictac.messages import Adopted, Call, Locate, NodeDown, Probe, Report, Spawn
+from tictac.matchmaker import Matchmakers
+from tictac.messages import Adopted, Call, Enqueue, Locate, NodeDown, Offered, Probe, Report, Spawn
 from tictac.pbalance import PBalance
 from tictac.pcomando import PComando, Stray
 from tictac.protocol.commands import ListMatches, ListPlayers, MatchCommand
@@ -42,6 +46,8 @@ from tictac.rules.game import AnyGame
 from tictac.services import Services
 from tictac.settings import Settings
 from tictac.store.base import Store, StoreError
+from tictac.tls import credentials
+from tictac.web.site import Site
 
 log = logging.getLogger(__name__)
 
@@ -60,7 +66,7 @@ class Node:
         self.failure = ""
         self._games = games
         self._store = store
-        self._credentials = Credentials(settings.cookie)
+        self._credentials = credentials(settings.cookie, settings.link_tls, settings.limits)
         self._exits = contextlib.AsyncExitStack()
         self._drained: asyncio.Task[None] | None = None
 
@@ -101,17 +107,20 @@ class Node:
         self._wire()
         await self._store.open()
         self._exits.push_async_callback(self._store.close)
+        self._exits.push_async_callback(self.services.house.venue.bots.close)
         await self._claim()
         self._writer = asyncio.create_task(self._journal.run(self._claim, self._fenced))
         self._writer.add_done_callback(self._writer_ended)
         self._exits.push_async_callback(self._stop_writing)
-        for supervisor in (self._pbalance, self._pstat):
+        for supervisor in (self._pbalance, self._pstat, self._matchmakers):
             supervisor.start()
             self._exits.callback(supervisor.stop)
         self._exits.push_async_callback(self.services.mesh.stop)
         await self.services.mesh.start(links, settings.peers)
+        await self._site.start()
+        self._exits.push_async_callback(self._site.stop)
         self.dispatcher.start()
-        self._exits.callback(self.dispatcher.stop)
+        self._exits.push_async_callback(self._stop_accepting)
         self._exits.push_async_callback(self._gateways.stop)
         await self._gateways.start(self.host, settings.gateways)
 
@@ -138,18 +147,24 @@ class Node:
         node = self.services = self._make_services()
         self._pbalance = Supervisor(lambda: PBalance(node), self._give_up)
         self._pstat = Supervisor(lambda: pstat.PStat(node), self._give_up)
-        self.dispatcher = Supervisor(lambda: Dispatcher(node, self._listeners), self._give_up)
+        self.dispatcher = Supervisor(
+            lambda: Dispatcher(node, self._listeners, self._site), self._give_up
+        )
+        self._matchmakers = Supervisor(lambda: Matchmakers(node), self._give_up)
+        self._site = Site(node)
         self._gateways = Gateways(self.dispatcher.cast)
         if self.settings.gateways:
             node.on_created.append(self._gateways.created)
         node.post.on(Spawn, lambda spawn: PComando(node).launch().cast(spawn.call))
         node.post.on(Call, self._to_match)
         node.post.on(Report, self._pbalance.cast)
+        node.post.on(Enqueue, self._matchmakers.cast)
+        node.post.on(Offered, self._matchmakers.cast)
         node.post.on(Adopted, lambda _: node.roster.tell_all(Retry()))
         node.asking.on(Locate, node.house.locate)
         node.asking.on(ListMatches, node.house.page)
         node.asking.on(ListPlayers, node.roster.page)
-        node.asking.on(Probe, lambda _: pstat.report(node))
+        node.asking.on(Probe, lambda _: pstat.report(node, detailed=True))
 
     def _make_services(self) -> Services:
         name, limits = self.address.name, self.settings.limits
@@ -161,10 +176,16 @@ class Node:
         directory.node_up(name, start)
         catalogue.node_up(name, games)
         self._journal = Journal(self._store, post)
-        venue = Venue(runtime, post, self._journal, limits)
+        briefing = Briefing(
+            [str(file.resolve()) for file in self.settings.game_files],
+            [(game, key, value) for (game, key), value in self.settings.game_settings.items()],
+        )
+        venue = Venue(runtime, post, self._journal, self._store, Pool(briefing), limits)
         return Services(
             name=name,
+            settings=self.settings,
             limits=limits,
+            admission=Admission(limits, self.settings.proxies),
             runtime=runtime,
             post=post,
             mesh=Mesh(runtime, post, hello, self._credentials, listeners),
@@ -174,7 +195,7 @@ class Node:
             placement=Placement(name),
             roster=roster,
             names=Names(post, asking, roster, venue.seats),
-            house=House(venue, self._store, self._games, start, self.settings.grace),
+            house=House(venue, self._games, start, self.settings.grace),
             store=self._store,
             parser=Parser(catalogue, limits.json_depth),
             address=host_and_port(self.address.host, self.port),
@@ -210,7 +231,9 @@ class Node:
         node = self.services
         if node.state != "up":
             return
-        if chapters := await self._store.claim(self._games, 1 + len(node.post.links)):
+        if chapters := await self._store.claim(
+            self._games, 1 + len(node.post.links.keys() - node.draining)
+        ):
             holders = await node.house.adopt(chapters)
             log.info("Matches loaded from the store: %d.", len(chapters))
             node.names.announce([node.name, *node.post.links], holders)
@@ -248,10 +271,6 @@ class Node:
         node.state = "draining"
         self._pstat.cast(pstat.ReportNow())
         await self._gateways.stop()
-        self.dispatcher.stop()
-        await asyncio.sleep(0)  # The dispatcher lets go of the sockets before they close.
-        for listener in self._listeners:
-            listener.close()
         node.roster.tell_all(Evict("draining", node.placement.addresses()))
         await _until(lambda: not node.roster)
         if self._store.shared:
@@ -269,6 +288,10 @@ class Node:
         if not self._writer.done():
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(self._journal.settled(), DRAIN_STEP)
+
+    async def _stop_accepting(self) -> None:
+        self.dispatcher.stop()
+        await asyncio.sleep(0)  # It lets go of the sockets before they close.
 
     async def _stop_writing(self) -> None:
         self._writer.cancel()

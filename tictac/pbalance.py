@@ -34,4 +34,5 @@ class PBalance(LoopActor):
             for name, (heard, report) in self._reports.items()
             if name == node.name or (now - heard < STALE and node.post.reaches(name))
         ]
+        node.draining = {name for name, (_, it) in self._reports.items() if it.state == "draining"}
         node.placement.update(fresh, node.catalogue.by_node)

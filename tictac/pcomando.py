@@ -10,7 +10,8 @@ from tictac import queries
 from tictac.actors.actor import LoopActor
 from tictac.matches.match import STORE_AWAY
 from tictac.matches.obeying import NO_SUCH_MATCH
-from tictac.messages import Answer, Call, Caller, Locate, Located, refuse
+from tictac.matchmaker import BUSY, seat_of_matchmaker
+from tictac.messages import Answer, Call, Caller, Enqueue, Locate, Located, refuse
 from tictac.protocol import commands as cmd
 from tictac.protocol.names import is_match_id, new_token, player_id
 from tictac.rules.refusal import Refusal
@@ -69,7 +70,10 @@ class PComando(LoopActor):
         node = self._node
         match command:
             case cmd.New():
-                self._finish(node.house.create(self._call, command))
+                made = node.house.create(self._call, command)
+                self._finish(made if isinstance(made, Refusal) else None)
+            case cmd.Queue():
+                self._finish(self._to_matchmaker(command.new.game))
             case cmd.Connect():
                 self._await(self._connect(command))
             case cmd.ListMatches():
@@ -96,6 +100,13 @@ class PComando(LoopActor):
             return self._await(self._search())
         node.post.send(owner, self._call)
         return self.exit()
+
+    def _to_matchmaker(self, game: str) -> Refusal | None:
+        where = seat_of_matchmaker(self._node, game)
+        if where is None:
+            return BUSY if game in self._node.catalogue else queries.no_such_game(game)
+        self._node.post.send(where, Enqueue(self._call))
+        return None
 
     async def _search(self) -> Refusal | None:
         """Find a match that is not where it was expected: in the store, or on any other node."""

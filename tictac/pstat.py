@@ -48,7 +48,7 @@ class PStat(LoopActor):
         self.wake_at(now + INTERVAL * 0.95)
 
 
-def report(node: Services) -> Report:
+def report(node: Services, detailed: bool = False) -> Report:
     """How a node is doing at this moment."""
     return Report(
         node.name,
@@ -61,4 +61,5 @@ def report(node: Services) -> Report:
         node.runtime.actors,
         len(node.runtime.alarms),
         node.roster.subscriptions,
+        dict(node.tally.placed) if detailed else {},
     )

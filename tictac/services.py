@@ -11,13 +11,15 @@ from tictac.cluster.mesh import Mesh
 from tictac.cluster.names import Names
 from tictac.cluster.placement import Placement
 from tictac.cluster.post import Post
+from tictac.connections.admission import Admission
 from tictac.connections.roster import Roster
 from tictac.matches.house import House
 from tictac.messages import NodeState
 from tictac.protocol.commands import New
 from tictac.protocol.parser import Parser
-from tictac.settings import Limits
+from tictac.settings import Limits, Settings
 from tictac.store.base import Store
+from tictac.tally import Tally
 
 
 @dataclass(slots=True)
@@ -25,7 +27,9 @@ class Services:
     """All of it lives on the node's one loop, so reading it needs no message and no lock."""
 
     name: str
+    settings: Settings
     limits: Limits
+    admission: Admission
     runtime: Runtime
     post: Post
     mesh: Mesh
@@ -42,8 +46,11 @@ class Services:
     address: str
     """Where clients connect."""
     state: NodeState = "up"
+    draining: set[str] = field(default_factory=set)
+    """The nodes that are draining. Written only by pbalance."""
     load: int = 0
     """Written only by pstat."""
     commands: int = 0
+    tally: Tally = field(default_factory=Tally)
     on_created: list[Callable[[New, str, str], None]] = field(default_factory=list)
     """Told of each match that a client of this node makes: the command, the id and the code."""

@@ -81,13 +81,13 @@ class Moderator(RuleBasedStateMachine):
     def awaited(self):
         return sorted(seat for seat, move in self.moves.items() if move is None)
 
-    def apply(self, change):
+    def apply(self, change, restarts_clock=False):
         before, rounds = self.table, len(self.table.state.rounds)
         self.table = referee.apply(BALLOT, before, change)
         self.log.append(change)
         assert self.table.seq == before.seq + 1
         closed = len(self.table.state.rounds) > rounds
-        assert (self.table.lap > before.lap) == closed, "the clock starts with a round, only"
+        assert (self.table.lap > before.lap) == (closed or restarts_clock)
 
     def refused(self, change):
         return referee.apply(BALLOT, self.table, change).code
@@ -99,7 +99,7 @@ class Moderator(RuleBasedStateMachine):
         if len(self.seated) == SEATS:
             assert self.refused(Joined(name, name)) == "full"
             return
-        self.apply(Joined(name, name))
+        self.apply(Joined(name, name), restarts_clock=len(self.moves) == 1 and not self.begun)
         seat = min(set(range(SEATS)) - self.seated)
         self.seated.add(seat)
         if not self.begun:

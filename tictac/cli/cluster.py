@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from tictac.cli.common import on_stop_signal, option, run
-from tictac.cluster.address import LINK_PORTS, Address
+from tictac.cluster.address import LINK_PORTS, Address, host_and_port
 from tictac.errors import OperatorError
 from tictac.listening import is_loopback, listen
 
@@ -72,8 +72,9 @@ def _banner(addresses: list[str], host: str, ports: list[int], where: str) -> st
     width = max(map(len, addresses))
     lines = [f"A cluster of {len(addresses)} is up. Connect to any node:"]
     for address, port in zip(addresses, ports, strict=True):
-        lines.append(f"  {address:{width}}   telnet {host} {port}")
-    lines.append("Then type CON yourname, and HLP. `tictac status` shows the loads; Ctrl-C stops.")
+        page = f"http://{host_and_port(host, port)}"
+        lines.append(f"  {address:{width}}   {page}   telnet {host} {port}")
+    lines.append("In telnet, type CON yourname, then HLP. Ctrl-C here stops the cluster.")
     if is_loopback(where):
         lines.append("Only this machine can connect. To let others in, add --bind 0.0.0.0.")
     else:

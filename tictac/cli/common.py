@@ -23,6 +23,11 @@ Cookie = Annotated[
     option("cookie", "TEXT", "The cluster's secret. By default, one made for this user."),
 ]
 CookieFile = Annotated[Path | None, option("cookie-file", "FILE", "Read the secret from a file.")]
+LinkCert = Annotated[
+    Path | None, option("link-cert", "FILE", "A certificate, for mutual TLS between nodes.")
+]
+LinkKey = Annotated[Path | None, option("link-key", "FILE", "Its key, if in another file.")]
+LinkCa = Annotated[Path | None, option("link-ca", "FILE", "The authority that signs nodes.")]
 
 
 def run(main: Coroutine[Any, Any, T]) -> T:

@@ -1,16 +1,22 @@
 """`tictac status`, `join` and `drain`: commands for nodes that are running."""
 
 import asyncio
+import contextlib
 import json
+import time
+from collections.abc import Callable
+from pathlib import Path
 from typing import Annotated
 
 import typer
 from msgspec.structs import asdict
-from rich.console import Console
+from rich.console import Console, Group
+from rich.live import Live
 from rich.table import Table
 from rich.text import Text
 
-from tictac.cli.common import Cookie, CookieFile, run
+from tictac import tls
+from tictac.cli.common import Cookie, CookieFile, LinkCa, LinkCert, LinkKey, run
 from tictac.cluster import cookie as cookies
 from tictac.cluster.address import LINK_PORTS, Address
 from tictac.cluster.handshake import Credentials
@@ -27,15 +33,25 @@ Target = Annotated[
 def status(
     node: Target = "",
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not a table.")] = False,
+    watch: Annotated[bool, typer.Option("--watch", help="Keep it current until Ctrl-C.")] = False,
     cookie: Cookie = None,
     cookie_file: CookieFile = None,
+    link_cert: LinkCert = None,
+    link_key: LinkKey = None,
+    link_ca: LinkCa = None,
 ) -> None:
     """Show every node and its load, as one node sees them: by default, one on this machine."""
-    credentials = Credentials(cookies.load(cookie, cookie_file))
-    outcome = run(give(Order("status"), run(_find(node, credentials)), credentials))
-    if as_json:
-        name = Address.parse(outcome.node).name
-        print(json.dumps({"node": name, "nodes": [asdict(report) for report in outcome.nodes]}))
+    credentials = _credentials(cookie, cookie_file, link_cert, link_key, link_ca)
+
+    async def look() -> Outcome:
+        return await give(Order("status"), await _find(node, credentials), credentials)
+
+    outcome = run(look())
+    if watch:
+        with contextlib.suppress(KeyboardInterrupt):
+            _watch(outcome, lambda: run(look()), as_json)
+    elif as_json:
+        print(_json(outcome))
     else:
         Console().print(_table(outcome))
 
@@ -48,23 +64,40 @@ def join(
     ] = "",
     cookie: Cookie = None,
     cookie_file: CookieFile = None,
+    link_cert: LinkCert = None,
+    link_key: LinkKey = None,
+    link_ca: LinkCa = None,
 ) -> None:
     """Make a running node join another, and through it that one's cluster."""
-    credentials, target = Credentials(cookies.load(cookie, cookie_file)), Address.parse(peer)
+    credentials, target = (
+        _credentials(cookie, cookie_file, link_cert, link_key, link_ca),
+        Address.parse(peer),
+    )
     joiner = run(_find(node, credentials) if node else _find_joiner(target, credentials))
     outcome = run(give(Order("join", str(target)), joiner, credentials))
     print(f"{outcome.node} has joined {target}.")
 
 
-def drain(node: Target, cookie: Cookie = None, cookie_file: CookieFile = None) -> None:
+def drain(
+    node: Target,
+    cookie: Cookie = None,
+    cookie_file: CookieFile = None,
+    link_cert: LinkCert = None,
+    link_key: LinkKey = None,
+    link_ca: LinkCa = None,
+) -> None:
     """Move a node's work elsewhere, so that it can be stopped. SIGTERM does this too."""
-    credentials = Credentials(cookies.load(cookie, cookie_file))
+    credentials = _credentials(cookie, cookie_file, link_cert, link_key, link_ca)
     outcome = run(give(Order("drain"), run(_find(node, credentials)), credentials))
     name = Address.parse(outcome.node).name
     left = sum(report.matches for report in outcome.nodes if report.name == name)
     print(f"{outcome.node} is drained, and can be stopped.")
     if left:
         print(f"Matches that it still runs, and that will wait while it is away: {left}.")
+
+
+def _credentials(cookie: str | None, cookie_file: Path | None, *files: Path | None) -> Credentials:
+    return tls.credentials(cookies.load(cookie, cookie_file), tls.for_links(*files))
 
 
 async def _find(text: str, credentials: Credentials) -> Address:
@@ -109,6 +142,31 @@ async def _local_nodes(credentials: Credentials) -> list[Address]:
         if isinstance(answer, BaseException) and not isinstance(answer, NobodyThereError):
             raise answer
     raise OperatorError("No node answers on this machine; start one, or name it as NAME@HOST:PORT.")
+
+
+def _watch(outcome: Outcome, look: Callable[[], Outcome], as_json: bool) -> None:
+    """Show the status every second: in place on a terminal, and otherwise one after another."""
+    console, trouble = Console(), ""
+    live = Live(console=console, auto_refresh=False)
+    with live if console.is_terminal and not as_json else contextlib.nullcontext():
+        while True:
+            shown = Group(_table(outcome), Text(trouble, style="red"))
+            if as_json:
+                print(json.dumps({"error": trouble}) if trouble else _json(outcome), flush=True)
+            elif console.is_terminal:
+                live.update(shown, refresh=True)
+            else:
+                console.print(shown)
+            time.sleep(1)
+            try:
+                outcome, trouble = look(), ""
+            except OperatorError as error:
+                trouble = str(error)
+
+
+def _json(outcome: Outcome) -> str:
+    name = Address.parse(outcome.node).name
+    return json.dumps({"node": name, "nodes": [asdict(report) for report in outcome.nodes]})
 
 
 def _table(outcome: Outcome) -> Table:

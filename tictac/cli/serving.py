@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import gc
+import json
 import logging
 import os
 import sys
@@ -10,7 +11,7 @@ import threading
 from collections.abc import Callable
 
 from tictac.cli.common import on_stop_signal
-from tictac.cluster.address import LINK_PORTS
+from tictac.cluster.address import LINK_PORTS, host_and_port
 from tictac.errors import OperatorError
 from tictac.listening import is_loopback
 from tictac.node import Node
@@ -22,11 +23,10 @@ from tictac.store.choose import make_store
 log = logging.getLogger(__name__)
 
 
-async def serve(settings: Settings, until_input_ends: bool) -> None:
+async def serve(settings: Settings, log_banner: bool, until_input_ends: bool) -> None:
     """Run a node until it is told to stop, or until the parent that holds its input has gone."""
     name = settings.address.name
-    logging.basicConfig(level=logging.INFO, format=f"%(asctime)s {name} %(levelname)s %(message)s")
-    games = load_games(settings.game_settings)
+    games = load_games(settings.game_settings, settings.game_files)
     try:
         store = make_store(
             settings.store, node=name, data=settings.data, keep=settings.keep_finished
@@ -39,7 +39,8 @@ async def serve(settings: Settings, until_input_ends: bool) -> None:
     if until_input_ends:
         _on_end_of_input(node.stopping.set)
     async with node:
-        print(await asyncio.to_thread(banner, node, str(store)), flush=True)
+        text = await asyncio.to_thread(banner, node, str(store))
+        print(json.dumps({"node": name, "message": text}) if log_banner else text, flush=True)
         if warning := await asyncio.to_thread(loopback_warning, settings):
             log.warning("%s", warning)
         await node.stopping.wait()
@@ -53,13 +54,20 @@ def banner(node: Node, store: str) -> str:
     lines = [f"Node {address} is up. Store: {store}."]
     if asked.port is None and node.port != 8000:
         lines.append(f"Port 8000 is taken, so this node uses {node.port}.")
-    lines.append(f"Play:  telnet {address.host} {node.port}   then type CON yourname, and HLP.")
+    place, secure = host_and_port(address.host, node.port), asked.client_tls is not None
+    terminal = (
+        f"openssl s_client -connect {place}" if secure else f"telnet {address.host} {node.port}"
+    )
+    lines.append(f"Play:  {terminal}   then type CON yourname, and HLP.")
+    lines.append(
+        f"Or open {asked.public_url or ('https://' if secure else 'http://') + place} in a browser."
+    )
     lines += [f"The {game} gateway is on port {port}." for game, port in asked.gateways]
     if is_loopback(node.host):
         lines.append("Only this machine can connect. To let others in, add --bind 0.0.0.0.")
     else:
         lines.append(f"Other machines can connect, to {node.host}.")
-    if not asked.peers:
+    if not asked.peers and not asked.discover:
         peer = f"{address.name}@{address.host}" if address.port == LINK_PORTS[0] else address
         lines.append(f"Add a node with: tictac node --name OTHER@HOST --peers {peer}")
     return "\n".join(lines)

@@ -1,10 +1,13 @@
 """Putting a connection's output in order, and writing it once a loop turn."""
 
 import asyncio
+from time import monotonic
 
 from tictac.actors.runtime import Runtime
-from tictac.protocol.commands import Command
+from tictac.protocol.commands import Command, SetMode
 from tictac.protocol.text import escape
+from tictac.rules.refusal import Refusal
+from tictac.tally import Tally
 
 
 class Slot:
@@ -25,14 +28,15 @@ class Slot:
 
 
 class Replies:
-    """Replies go out in the order of their commands, and no update overtakes an earlier reply."""
+    """Replies go out in the order of their commands, and a match's lines in the order sent."""
 
-    __slots__ = ("_out", "_runtime", "_transport", "_updates", "slots")
+    __slots__ = ("_out", "_runtime", "_tally", "_transport", "_updates", "slots")
 
-    def __init__(self, runtime: Runtime, transport: asyncio.WriteTransport) -> None:
+    def __init__(self, runtime: Runtime, transport: asyncio.WriteTransport, tally: Tally) -> None:
         self.slots: list[Slot] = []
         self._runtime = runtime
         self._transport = transport
+        self._tally = tally
         self._out = ""
         self._updates = 0
 
@@ -43,24 +47,40 @@ class Replies:
                 return slot
         return None
 
-    def answer(self, slot: Slot, reply: str) -> None:
-        """Give a command its reply, line ending included."""
-        slot.reply = reply
-        slots = self.slots
-        while slots and (ready := slots[0].reply) is not None:
-            self.write(ready + slots.pop(0).after)
+    def accept(self, slot: Slot, match: str = "", payload: str = "") -> None:
+        """Answer OK. A slot with no cmdid is the psocket's own, and gets no line."""
+        if match and payload:
+            self._answer(slot, "", f"OK {slot.cmdid} {match} {payload}\r\n")
+        elif match or payload:
+            self._answer(slot, "", f"OK {slot.cmdid} {match or payload}\r\n")
+        else:
+            self._answer(slot, "", f"OK {slot.cmdid}\r\n" if slot.cmdid else "")
 
-    def update(self, match: str, payload: str, behind: Slot | None = None) -> None:
-        """Send an UPD, after every reply that has been given and after `behind`."""
+    def refuse(self, slot: Slot, refusal: Refusal) -> None:
+        line = f"ERROR {slot.cmdid} {refusal.code} {escape(refusal.reason)}\r\n"
+        self._answer(slot, refusal.code, line)
+
+    def update(self, match: str, payload: str, in_latest_mode: bool = True) -> None:
+        """Send an UPD, after any reply about its match, and after the MOD for its mode."""
         self._updates += 1
         line = f"UPD u{self._updates} {match} {payload}\r\n"
         for slot in reversed(self.slots):
-            if slot.reply is not None or slot is behind:
+            # Behind another match's reply, it could fall behind a later reply about its own.
+            answered = slot.reply is not None and getattr(slot.command, "match", "") == match
+            if answered or (in_latest_mode and type(slot.command) is SetMode):
                 slot.after += line
                 return
-        self.write(line)
+        self._write(line)
 
-    def write(self, text: str) -> None:
+    def _answer(self, slot: Slot, code: str, reply: str) -> None:
+        if reply:
+            self._tally.answered(type(slot.command), code, monotonic() - slot.started)
+        slot.reply = reply
+        slots = self.slots
+        while slots and (ready := slots[0].reply) is not None:
+            self._write(ready + slots.pop(0).after)
+
+    def _write(self, text: str) -> None:
         if not self._out:
             self._runtime.after_turn(self.flush)
         self._out += text
@@ -69,13 +89,3 @@ class Replies:
         text, self._out = self._out, ""
         if text and not self._transport.is_closing():
             self._transport.write(text.encode())
-
-
-def ok(cmdid: str, match: str = "", payload: str = "") -> str:
-    if match and payload:
-        return f"OK {cmdid} {match} {payload}\r\n"
-    return f"OK {cmdid} {match or payload}\r\n" if match or payload else f"OK {cmdid}\r\n"
-
-
-def error(cmdid: str, code: str, sentence: str) -> str:
-    return f"ERROR {cmdid} {code} {escape(sentence)}\r\n"

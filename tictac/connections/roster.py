@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from tictac.actors.actor import Ref
 from tictac.cluster.post import Post
-from tictac.messages import Answer, Attached, Caller, Detach, Lost, PlayerPage, Update
+from tictac.messages import Answer, Attached, Caller, Detach, Invite, Lost, PlayerPage, Update
 from tictac.protocol.commands import ListPlayers
 from tictac.protocol.names import fold
 
@@ -46,6 +46,7 @@ class Roster:
         post.on(Attached, self._to_one)
         post.on(Update, self._to_many)
         post.on(Lost, self._to_many)
+        post.on(Invite, self._invite)
 
     def __len__(self) -> int:
         return len(self._psockets)
@@ -93,6 +94,11 @@ class Roster:
         """Tell a match that the connection which it has just answered is gone."""
         if message.node:
             self._post.send(message.node, Detach(message.match, message.conn))
+
+    def _invite(self, invite: Invite) -> None:
+        login = self.logins.get(invite.name)
+        if login is not None and login.player == invite.player:
+            self.tell(login.conn, invite)
 
     def _to_one(self, message: Answer | Attached) -> None:
         psocket = self._psockets.get(message.conn)

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 
 from tictac.messages import Detach, Seen, Tie
+from tictac.protocol.commands import SEATING, Command, Observe
+from tictac.rules.refusal import Refusal
 from tictac.services import Services
 
 
@@ -74,8 +76,18 @@ class Subscriptions(dict[str, Subscription]):
     def lost(self) -> Iterator[tuple[str, Subscription]]:
         return ((match, subscription) for match, subscription in self.items() if subscription.lost)
 
-    def count(self, seated: bool) -> int:
-        return sum(subscription.seated is seated for subscription in self.values())
+    def check_room(self, command: Command | None) -> Refusal | None:
+        """Refuse a command that would add one match too many."""
+        limits = self._node.limits
+        if isinstance(command, SEATING) and self._at_least(limits.matches, seated=True):
+            return Refusal(f"You may play {limits.matches} matches at once.", "limit")
+        watching = isinstance(command, Observe) and command.match not in self
+        if watching and self._at_least(limits.watching, seated=False):
+            return Refusal(f"You may watch {limits.watching} matches at once.", "limit")
+        return None
+
+    def _at_least(self, count: int, seated: bool) -> bool:
+        return len(self) >= count and sum(it.seated is seated for it in self.values()) >= count
 
     def detach_all(self, conn: int, replaced: bool) -> None:
         for match, subscription in list(self.items()):

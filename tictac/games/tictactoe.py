@@ -1,12 +1,13 @@
 """Tic-tac-toe. A state is the nine cells, row by row: `X`, `O` or `.`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 from tictac import (
     Achievement,
     Action,
     Board,
+    Chance,
     Game,
     Outcome,
     Piece,
@@ -57,7 +58,7 @@ class TicTacToe(Game[str, int]):
     def evaluate(self, state: str, seat: Seat, move: int) -> str | Refusal:
         if state[move] != ".":
             return Refusal(f"Cell {move + 1} is taken.")
-        return state[:move] + MARKS[seat] + state[move + 1 :]
+        return _marked(state, move, seat)
 
     def legal_moves(self, state: str, seat: Seat) -> Iterator[Action]:
         for cell, mark in enumerate(state):
@@ -85,8 +86,30 @@ class TicTacToe(Game[str, int]):
         )
         return [Achievement(MARKS.index(mark), *words) for earned, *words in feats if earned]
 
+    def suggest(
+        self, view: View, seat: Seat, actions: Sequence[Action], chance: Chance
+    ) -> Action | None:
+        cells = view.status["board"].replace("/", "")
+        return max(
+            chance.shuffled(actions),
+            key=lambda action: -_worth(_marked(cells, int(action.move) - 1, seat), 1 - seat),
+        )
 
-# The game has 5,478 positions, which bounds both caches.
+
+def _marked(cells: str, cell: int, seat: Seat) -> str:
+    return cells[:cell] + MARKS[seat] + cells[cell + 1 :]
+
+
+# The game has 5,478 positions, which bounds these caches.
+@cache
+def _worth(cells: str, seat: Seat) -> int:
+    """How a position ends for the seat to move under perfect play. A sooner end counts for more."""
+    free = [cell for cell, mark in enumerate(cells) if mark == "."]
+    if full_lines(cells):
+        return -1 - len(free)
+    return max((-_worth(_marked(cells, cell, seat), 1 - seat) for cell in free), default=0)
+
+
 @cache
 def full_lines(cells: str) -> tuple[tuple[int, int, int], ...]:
     """The lines that one player holds whole."""

@@ -7,18 +7,31 @@ import os
 from collections.abc import Iterable, Mapping
 
 from tictac.matches import referee, replay
-from tictac.matches.match import Abandon, Match
+from tictac.matches.match import RULES_FAILED, Abandon, Match
 from tictac.matches.scene import Scene
 from tictac.matches.sitting import Sitting
 from tictac.matches.table import Player, Table
 from tictac.matches.venue import Venue
-from tictac.messages import Answer, Call, Detach, Holder, Locate, Located, MatchPage, Seen, Tie
-from tictac.protocol.commands import ListMatches, New
+from tictac.messages import (
+    Answer,
+    Call,
+    Detach,
+    Holder,
+    Locate,
+    Located,
+    MatchPage,
+    Offer,
+    Offered,
+    Seen,
+    Tie,
+    refuse,
+)
+from tictac.protocol.commands import ListMatches, New, Queue
 from tictac.protocol.names import fold, match_id, random_word
 from tictac.rules.chance import Chance
 from tictac.rules.game import AnyGame, Setup
 from tictac.rules.refusal import Refusal
-from tictac.store.base import Chapter, Store, StoreError
+from tictac.store.base import Chapter, StoreError
 from tictac.store.events import Snapshot
 
 log = logging.getLogger(__name__)
@@ -29,20 +42,21 @@ ADOPTED_A_TURN = 100
 
 class House:
     def __init__(
-        self, venue: Venue, store: Store, games: Mapping[str, AnyGame], start: str, grace: float
+        self, venue: Venue, games: Mapping[str, AnyGame], start: str, grace: float
     ) -> None:
         self.venue = venue
         self.set_aside: set[str] = set()
         """Stored matches that this node can't run. They stay in the store, untouched."""
-        self._store = store
+        self._store = venue.store
         self._games = games
         self._start = start
         self._grace = grace
         self._count = itertools.count()
         venue.post.on(Detach, self._pass_on)
         venue.post.on(Seen, self._pass_on)
+        venue.post.on(Offer, self._consider)
 
-    def create(self, call: Call, new: New) -> Refusal | None:
+    def create(self, call: Call, new: New) -> Table | Refusal:
         """Make a match for the caller, and answer them once it is stored."""
         venue, caller, game = self.venue, call.caller, self._games.get(new.game)
         if game is None or not venue.journal.ready:
@@ -66,7 +80,26 @@ class House:
         venue.journal.append(table.id, replay.snapshot(game, table, 0))
         venue.journal.send([(caller.node, answer)])
         Match(Sitting(venue, game, table)).open(call)
-        return None
+        return table
+
+    def _consider(self, offer: Offer) -> None:
+        call, post = offer.call, self.venue.post
+        assert isinstance(call.command, Queue)
+        conn, number, new = call.caller.conn, call.number, call.command.new
+        if offer.match in self.venue.running:
+            return self.venue.running[offer.match].cast(offer)
+        if offer.match:
+            return post.send(offer.node, Offered(conn, number, answered=False))
+        try:
+            table = self.create(call, new)
+        except Exception:
+            log.exception("The rules of %s failed to set a match up.", new.game)
+            table = RULES_FAILED
+        if isinstance(table, Refusal):
+            post.send(call.caller.node, refuse(call, table))
+            return post.send(offer.node, Offered(conn, number, answered=True))
+        room = table.has_room(self._games[new.game].late_join)
+        return post.send(offer.node, Offered(conn, number, True, table.id, room))
 
     def deliver(self, match: str, call: Call) -> bool:
         """Hand a call to its match, if that is running here."""

@@ -1,5 +1,6 @@
 """The match actor: takes a match's commands one at a time, and keeps its time."""
 
+import asyncio
 import logging
 from time import monotonic
 
@@ -7,12 +8,14 @@ from msgspec import Struct
 
 from tictac.actors.actor import LoopActor
 from tictac.actors.alarms import Alarm
-from tictac.matches.obeying import obey
+from tictac.matches import botting
+from tictac.matches.obeying import obey, take_offer
 from tictac.matches.sitting import Sitting
-from tictac.messages import Call, Detach, NodeDown, Seen, refuse
+from tictac.messages import Call, Detach, NodeDown, Offer, Offered, Seen, refuse
 from tictac.protocol.commands import Play
+from tictac.rules.game import Pacing
 from tictac.rules.refusal import Refusal
-from tictac.store.events import Closed, Left, TimedOut
+from tictac.store.events import Closed, Left, Played, TimedOut
 
 log = logging.getLogger(__name__)
 
@@ -32,6 +35,7 @@ class Match(LoopActor):
     """Runs until the match is over and each player has heard so, or has been away too long."""
 
     _closed = False
+    _thinking: frozenset[int] = frozenset()
 
     def __init__(self, sitting: Sitting) -> None:
         super().__init__(sitting.venue.runtime)
@@ -50,14 +54,18 @@ class Match(LoopActor):
         self.launch().cast(call)
         self.stop()
 
-    def on_receive(self, message: Call | Seen | Detach | NodeDown | Alarm | Abandon) -> None:
+    def on_receive(
+        self, message: Call | Seen | Detach | NodeDown | Offer | Alarm | Abandon
+    ) -> None:
         sitting = self._sitting
         match message:
             case Call():
                 self._serve(message)
                 # A move can only put the deadline off, and the alarm is set for the old one.
                 if type(message.command) is Play and sitting.table.phase == "playing":
-                    return None
+                    return self._prompt_bots() if sitting.has_bots else None
+            case Offer():
+                self._consider(message)
             case Seen():
                 if sitting.table.phase == "finished":
                     sitting.audience.release(message.player)
@@ -90,9 +98,46 @@ class Match(LoopActor):
         if refusal is not None:
             journal.send([(caller.node, refuse(call, refusal, post.name))])
 
+    def _consider(self, offer: Offer) -> None:
+        sitting, call = self._sitting, offer.call
+        post, answered = sitting.venue.post, False
+        try:
+            if sitting.venue.journal.ready and sitting.table.phase != "finished":
+                answered = not post.reaches(call.caller.node) or take_offer(sitting, call)
+        except Exception:
+            self._report_bug()
+        room = sitting.table.has_room(sitting.game.late_join)
+        post.send(offer.node, Offered(call.caller.conn, call.number, answered, offer.match, room))
+
+    def _prompt_bots(self) -> None:
+        table = self._sitting.table
+        for seat in table.turn:
+            if table.player(seat).bot and seat not in self._thinking:
+                self._thinking |= {seat}
+                self.background(self._move_bot(seat))
+
+    async def _move_bot(self, seat: int) -> None:
+        """Between its waits this runs like a handler: nothing else of the match runs meanwhile."""
+        sitting, lap, pause = self._sitting, self._sitting.table.lap, 0.0
+        try:
+            move = await botting.choose(sitting, seat)
+            table = sitting.table
+            if seat in table.turn and (table.lap == lap or sitting.game.pacing is Pacing.FREE):
+                ready = move is not None and sitting.venue.journal.ready
+                if not ready or sitting.change(Played(seat, move or "")) is not None:
+                    pause = RETRY
+        except Exception:
+            self._report_bug()
+            pause = RETRY_AFTER_BUG
+        await asyncio.sleep(pause)
+        self._thinking -= {seat}
+        self._review()
+
     def _review(self) -> None:
         """Set the alarm for whatever is due next, or close the match if nothing ever will be."""
         sitting = self._sitting
+        if sitting.has_bots:
+            self._prompt_bots()
         if (deadline := sitting.clock_deadline()) is not None:
             self.wake_at(deadline)
         for presence in sitting.audience.players.values():

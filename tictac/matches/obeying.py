@@ -1,14 +1,19 @@
 """What each command means at a match. A handler either answers the call, or returns a refusal."""
 
+import itertools
+import secrets
 from collections.abc import Callable
 from time import monotonic
 from typing import Any
 
+from msgspec.structs import replace
+
 from tictac.matches import pointing, referee, telling
 from tictac.matches.audience import Group
+from tictac.matches.history import Historian
 from tictac.matches.journal import Letter
 from tictac.matches.sitting import Sitting, state_for
-from tictac.messages import Answer, Attached, Call, Tie
+from tictac.messages import Answer, Attached, Call, Invite, Spawn, Tie
 from tictac.protocol import commands as cmd
 from tictac.protocol.names import fold
 from tictac.rules.game import Seat
@@ -24,6 +29,15 @@ NOT_A_PLAYER = Refusal("You have no seat in that match.", "not_a_player")
 def obey(sitting: Sitting, call: Call) -> Refusal | None:
     seat = sitting.table.seat_of(call.caller.player)
     return _HANDLERS[type(call.command)](sitting, call, seat, call.command)
+
+
+def take_offer(sitting: Sitting, call: Call) -> bool:
+    """Seat a matchmaker's caller, if there is room and somebody to play with."""
+    caller, players = call.caller, sitting.audience.players
+    if caller.player in players:  # They asked twice for the same rematch.
+        return obey(sitting, replace(call, command=cmd.Observe(sitting.table.id))) is None
+    attended = any(presence.caller is not None for presence in players.values())
+    return attended and sitting.change(Joined(caller.player, caller.name), call) is None
 
 
 def _play(sitting: Sitting, call: Call, seat: Seat | None, play: cmd.Play) -> Refusal | None:
@@ -101,6 +115,40 @@ def _say(sitting: Sitting, call: Call, seat: Seat | None, say: cmd.Say) -> Refus
     return None
 
 
+def _seat_bot(sitting: Sitting, call: Call, seat: Seat | None, bot: cmd.SeatBot) -> Refusal | None:
+    if seat is None:
+        return NOT_A_PLAYER
+    taken = {fold(player.name) for player in sitting.table.seats if player}
+    name = next(name for n in itertools.count(1) if (name := f"bot{n}") not in taken)
+    return sitting.change(Joined(f"bot{secrets.token_hex(8)}", name, bot=bot.level), call)
+
+
+def _history(sitting: Sitting, call: Call, seat: Seat | None, query: cmd.History) -> Refusal | None:
+    if seat is None and sitting.table.code not in ("", query.code):
+        return NO_SUCH_MATCH
+    historian = Historian(sitting.venue, sitting.game, sitting.table)
+    sitting.venue.journal.then(lambda: historian.launch().cast(call))
+    return None
+
+
+def _rematch(sitting: Sitting, call: Call, seat: Seat | None, _: cmd.Rematch) -> Refusal | None:
+    table, post = sitting.table, sitting.venue.post
+    if seat is None:
+        return NOT_A_PLAYER
+    if table.phase != "finished":
+        return Refusal("Finish this match first.", "bad_argument")
+    new = cmd.New(sitting.game.name, table.clock, table.grace, True, table.options or {})
+    letters: list[Letter] = [
+        (post.name, Spawn(Call(call.caller, call.number, cmd.Queue(new, table.id))))
+    ]
+    for player in filter(None, table.seats):
+        if not player.bot and player.id != call.caller.player:
+            invite = Invite(fold(player.name), player.id, table.id, call.caller.name)
+            letters += [(node, invite) for node in (post.name, *post.links)]
+    sitting.venue.journal.send(letters)
+    return None
+
+
 def _attach(sitting: Sitting, call: Call, seat: Seat | None, attach: cmd.Attach) -> Refusal | None:
     if seat is None and not attach.watching:
         return NOT_A_PLAYER
@@ -147,6 +195,9 @@ _HANDLERS: dict[type, Callable[[Sitting, Call, Seat | None, Any], Refusal | None
     cmd.Observe: _observe,
     cmd.Leave: _leave,
     cmd.Say: _say,
+    cmd.SeatBot: _seat_bot,
+    cmd.History: _history,
+    cmd.Rematch: _rematch,
     cmd.Attach: _attach,
     cmd.Retune: _retune,
     cmd.Quit: _quit,

@@ -38,7 +38,8 @@ def create(
     if game.pacing is Pacing.FREE:
         clock = 0
     seats = (creator,) + (None,) * (game.capacity(state) - 1)
-    table = Table(match, state, seats, game.clock if clock is None else clock, grace, code)
+    clock = game.clock if clock is None else clock
+    table = Table(match, state, seats, clock, grace, code, options=dict(setup.options) or None)
     return _start(game, table) if game.min_seats == 1 else table
 
 
@@ -117,7 +118,10 @@ def _join(game: AnyGame, table: Table, joined: Joined) -> Table | Refusal:
         return state
     table = replace(table, state=state, seats=_seated(table, seat, player))
     if table.round is not None:
-        table = replace(table, round=table.round.admit(_movers(game, table)))
+        admitted = table.round.admit(_movers(game, table))
+        # Only a lone player's round starts afresh, so that coming and going can't stall a real one.
+        afresh = len(table.round.members) == 1 < len(admitted.members)
+        table = replace(table, round=admitted, lap=table.lap + afresh)
     return _settle(game, table)
 
 
@@ -187,7 +191,7 @@ def _unseat(game: AnyGame, table: Table, seat: Seat, reason: str) -> Table:
     outcome = game.outcome(state)
     if outcome is not None:
         return _finish(game, table, outcome, "win" if seat in outcome.winners else reason)
-    if not others:
+    if all(table.player(other).bot for other in others):
         return _finish(game, table, Outcome(), reason)
     barrier = None if table.round is None else table.round.without(seat)
     return replace(table, seats=_seated(table, seat, None), departed=departed, round=barrier)

@@ -73,11 +73,15 @@ class Scene:
             }
         )
 
-    def form(self, seat: Seat | None, arriving: bool = False) -> dict[str, Any]:
-        """The generic JSON form of the state."""
+    def form(
+        self, seat: Seat | None, arriving: bool = False, offering: bool = True
+    ) -> dict[str, Any]:
+        """The generic JSON form of the state. `offering` adds the seat's legal moves."""
         table, view, taken = self.table, self.view(seat), self.table.taken()
         turn, playing = self._ids(table.turn), table.phase == "playing"
-        actions = self.game.legal_moves(table.state, seat) if seat in table.turn else ()
+        actions = (
+            self.game.legal_moves(table.state, seat) if offering and seat in table.turn else ()
+        )
         form = {
             "instanceID": table.id,
             "gameID": self.game.name,
@@ -87,7 +91,10 @@ class Scene:
             "players": {player.id: player.name for player in table.seats if player},
             "seats": self._ids(taken),
             "seatNumbers": {table.player(number).id: number for number in taken},
+            "bots": {player.id: player.bot for player in table.seats if player and player.bot},
             "seat": seat,
+            "minSeats": self.game.min_seats,
+            "open": table.has_room(self.game.late_join),
             "capacity": len(table.seats),
             "turn": turn,
             "userToPlay": turn[0] if len(turn) == 1 else None,
@@ -104,6 +111,8 @@ class Scene:
             "caption": view.caption,
             "text": view.text,
         }
+        if arriving and view.fixed:
+            form["fixed"] = list(view.fixed)
         if table.code and seat is not None:
             form["code"] = table.code
         return form

@@ -21,7 +21,16 @@ class Sitting:
     leaves the match as it was.
     """
 
-    __slots__ = ("_chapter", "_clock_started", "_logged", "audience", "game", "table", "venue")
+    __slots__ = (
+        "_chapter",
+        "_clock_started",
+        "_logged",
+        "audience",
+        "game",
+        "has_bots",
+        "table",
+        "venue",
+    )
 
     def __init__(
         self, venue: Venue, game: AnyGame, table: Table, chapter: int = 0, logged: int = 0
@@ -30,14 +39,17 @@ class Sitting:
         self.game = game
         self.table = table
         self.audience = Audience(table.id, venue.seats)
+        self.has_bots = False
         self._chapter = chapter
         self._logged = logged
         self._clock_started = monotonic()
 
     def open(self, creator: Call | None) -> None:
         """Take a place on this node. Every player but a creator starts out as dropped."""
-        for player in self.table.seats:
-            if player is not None and not player.bot:
+        for player in filter(None, self.table.seats):
+            if player.bot:
+                self.has_bots = True
+            else:
                 presence = self.audience.seat(player.id, player.name, self._clock_started)
                 if creator is not None and self.venue.post.reaches(creator.caller.node):
                     presence.admit(creator)
@@ -110,16 +122,19 @@ class Sitting:
         if table.phase == "finished":
             letters += telling.match_finished(scene, mover + others)
         if type(change) is TimedOut:
-            letters += self._dismissals(table)
+            letters += self._dismissals(scene)
         return letters
 
-    def _dismissals(self, table: Table) -> list[Letter]:
-        """Players whom the clock has unseated attach again, and so learn that they are out."""
-        return [
-            (node, Lost(conns, table.id, self.venue.post.name))
-            for node, _, seat, conns in self.audience.groups(self.table)
+    def _dismissals(self, scene: Scene) -> list[Letter]:
+        """Players whom the clock has unseated see that change as observers, and no more."""
+        table = scene.table
+        out: list[Group] = [
+            (node, mode, None, conns)
+            for node, mode, seat, conns in self.audience.groups(self.table)
             if seat is not None and table.seats[seat] is None
         ]
+        lost = [(node, Lost(conns, table.id, scene.node)) for node, _, _, conns in out]
+        return [*telling.state_changed(scene, out), *lost]
 
     def _log(self, change: Change, table: Table) -> None:
         full = self._logged >= replay.CHAPTER_EVENTS and table.phase != "finished"
@@ -133,6 +148,7 @@ class Sitting:
     def _reseat(self, change: Change, call: Call | None) -> None:
         audience = self.audience
         if type(change) is Joined:
+            self.has_bots |= bool(change.bot)
             if call is not None and not change.bot:
                 audience.unwatch(call.caller.conn)
                 audience.seat(change.player, change.name).admit(call)

@@ -50,6 +50,8 @@ class Table(Struct, frozen=True, omit_defaults=True):
     winners: tuple[Seat, ...] = ()
     scores: tuple[float, ...] = ()
     reason: str = ""
+    options: dict[str, str] | None = None
+    """What NEW was given, if anything, for a rematch."""
 
     def seat_of(self, player: str) -> Seat | None:
         """Where the player with this id sits, if at all."""
@@ -68,6 +70,11 @@ class Table(Struct, frozen=True, omit_defaults=True):
     def taken(self) -> tuple[Seat, ...]:
         """The seats that somebody holds."""
         return tuple(seat for seat, holder in enumerate(self.seats) if holder is not None)
+
+    def has_room(self, late_join: bool) -> bool:
+        """Whether somebody could take a seat."""
+        joinable = self.phase == "waiting" or (self.phase == "playing" and late_join)
+        return joinable and not all(self.seats)
 
     def has_accepted(self, player: str, key: str) -> bool:
         """Whether a move with this key has been applied for the player already."""

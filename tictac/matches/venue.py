@@ -5,11 +5,13 @@ from typing import Any
 
 from tictac.actors.actor import Ref
 from tictac.actors.runtime import Runtime
+from tictac.bots.pool import Pool
 from tictac.cluster.post import Post
 from tictac.matches.audience import SeatIndex
 from tictac.matches.journal import Journal
 from tictac.matches.lobby import Lobby
 from tictac.settings import Limits
+from tictac.store.base import Store
 
 
 @dataclass(slots=True)
@@ -17,6 +19,8 @@ class Venue:
     runtime: Runtime
     post: Post
     journal: Journal
+    store: Store
+    bots: Pool
     limits: Limits
     seats: SeatIndex = field(default_factory=SeatIndex)
     lobby: Lobby = field(default_factory=Lobby)

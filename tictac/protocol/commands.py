@@ -61,6 +61,16 @@ class New(_Command, frozen=True, tag=110):
     options: dict[str, str] = {}
 
 
+class Queue(_Command, frozen=True, tag=117):
+    """Sit down with others who want the same, in a match made by `new` if none has room.
+
+    With `rematch`, the others are the players of that finished match.
+    """
+
+    new: New
+    rematch: str = ""
+
+
 class MatchCommand(_Command, frozen=True):
     """A command that its match answers."""
 
@@ -103,6 +113,23 @@ class Say(MatchCommand, frozen=True, tag=116):
     to: str = ""
 
 
+class SeatBot(MatchCommand, frozen=True, tag=118):
+    level: str
+
+
+class History(MatchCommand, frozen=True, tag=119):
+    """The changes after seq `after`, which are in that chapter of the log."""
+
+    code: str = ""
+    limit: int = 100
+    chapter: int = 0
+    after: int = -1
+
+
+class Rematch(MatchCommand, frozen=True, tag=120):
+    pass
+
+
 # No client can type the next three: a psocket sends them for it.
 
 
@@ -137,7 +164,37 @@ Command: TypeAlias = (
     | Observe
     | Leave
     | Say
+    | Queue
+    | SeatBot
+    | History
+    | Rematch
     | Attach
     | Retune
     | Quit
 )
+
+SEATING = (New, Accept, Queue, Rematch)
+"""The commands that give their caller a seat."""
+
+VERBS: dict[type, str] = {
+    Connect: "CON",
+    Bye: "BYE",
+    SetMode: "MOD",
+    Ping: "PNG",
+    Help: "HLP",
+    ListGames: "GMS",
+    ListNodes: "STA",
+    ListPlayers: "WHO",
+    ListMatches: "LSG",
+    New: "NEW",
+    Queue: "QUE",
+    Accept: "ACC",
+    Begin: "BGN",
+    Play: "PLA",
+    Observe: "OBS",
+    Leave: "LEA",
+    Say: "MSG",
+    SeatBot: "BOT",
+    History: "HIS",
+    Rematch: "REM",
+}

@@ -17,6 +17,7 @@ DEFAULT_GAME = "tictactoe"
 
 _BEFORE_LOGIN = frozenset({"CON", "HLP", "MOD", "PNG", "BYE"})
 _OPTION_IDS = ("game=", "status=", "limit=", "after=", "clock=", "grace=", "private=")
+_history_cursor = re.compile(r"([0-9]{1,9})\.([0-9]{1,15})").fullmatch
 _words = re.compile(r"[^ \t]+").findall
 
 
@@ -39,6 +40,10 @@ class Parser:
             "LSG": _list_matches,
             "WHO": _list_players,
             "MOD": _set_mode,
+            "QUE": _queue,
+            "BOT": _seat_bot,
+            "HIS": _history,
+            "REM": lambda words, latest: cmd.Rematch(_only_match(words, latest)),
             "BGN": lambda words, latest: cmd.Begin(_only_match(words, latest)),
             "LEA": lambda words, latest: cmd.Leave(_only_match(words, latest)),
             "HLP": lambda words, _: cmd.Help(" ".join(words)),
@@ -65,7 +70,8 @@ class Parser:
                 raise _unknown(logged_in)
             if not logged_in and verb not in _BEFORE_LOGIN:
                 raise ProtocolError("Log in first: type CON and a name.", "not_connected")
-            if verb == "PLA" and len(words) > 3 and len(words[1]) <= MAX_ID // 4:
+            # The short way for a move, where the cmdid is surely neither too long nor a gameid.
+            if verb == "PLA" and len(words) > 3 and len(words[1]) <= 8 and words[1] != ".":
                 return words[1], read(words[2:], latest)
             return self._with_id(verb, words, latest)
         except ProtocolError as error:
@@ -89,7 +95,7 @@ class Parser:
 
     def _is_argument(self, verb: str, cmdid: str, rest: list[str]) -> bool:
         """Whether what stands in the cmdid's place is plainly the first argument."""
-        if verb == "NEW" and cmdid.lower() in self._games:
+        if verb in ("NEW", "QUE") and cmdid.lower() in self._games:
             return not rest or "=" in rest[0]
         if verb in ("NEW", "LSG"):
             return cmdid.startswith(_OPTION_IDS)
@@ -99,6 +105,8 @@ class Parser:
     def _teach(self, verb: str, given: list[str]) -> ProtocolError:
         usage = USAGE[verb][0]
         try:
+            if "gameid" in usage and _starts_with_id(given):
+                raise _IncompleteError
             self._readers[verb](given, ".")
         except (_IncompleteError, ProtocolError):
             return ProtocolError(f"Something is missing. The form is: {usage}")
@@ -121,12 +129,12 @@ class Parser:
 def _split(line: bytes) -> list[str]:
     if len(line) > MAX_LINE:
         raise ProtocolError(f"A line is at most {MAX_LINE} bytes.", "too_long", _salvage_id(line))
-    if line.isascii():
-        return line.decode().split()
     try:
-        return _words(line.decode())
+        text = line.decode()
     except UnicodeDecodeError:
         raise ProtocolError("That line is not UTF-8.", "bad_command", _salvage_id(line)) from None
+    # str.split is quicker, but also splits at some controls and at other scripts' spaces.
+    return text.split() if text.isprintable() else _words(text)
 
 
 def _salvage_id(line: bytes) -> str:
@@ -158,12 +166,20 @@ def _connect(words: list[str], logged_in: bool) -> tuple[str, cmd.Connect]:
         )
     if token is not None and not is_token(token):
         raise ProtocolError("A token is the 32 characters that CON gave you.")
-    cmdid = words[0] if len(words) == 1 else _cmdid(["CON", *words])
-    return cmdid, cmd.Connect(words[-1], token or "")
+    if len(words) == 2 and len(words[0].encode()) > MAX_ID:
+        raise ProtocolError(f"A cmdid is at most {MAX_ID} bytes long.")
+    return words[0], cmd.Connect(words[-1], token or "")
 
 
 def _is_match(word: str) -> bool:
     return word == "." or is_match_id(word.lower())
+
+
+def _starts_with_id(words: list[str]) -> bool:
+    """Whether the cmdid is plainly there, so that what is missing is something else."""
+    if not words or _is_match(words[0]):
+        return False
+    return words[0].isdigit() or any(map(_is_match, words[1:2]))
 
 
 def _match(word: str, latest: str) -> str:
@@ -221,6 +237,30 @@ def _observe(words: list[str], latest: str) -> cmd.Observe:
     match, options = _match_and_options(words, latest)
     arguments.only(options, ("code",))
     return cmd.Observe(match, options.get("code", "").lower())
+
+
+def _queue(words: list[str], _: str) -> cmd.Queue:
+    if len(words) > 1 or "=" in "".join(words):
+        raise ProtocolError(f"Name one game, and no options. The form is: {USAGE['QUE'][0]}")
+    return cmd.Queue(cmd.New(words[0].lower() if words else DEFAULT_GAME))
+
+
+def _seat_bot(words: list[str], latest: str) -> cmd.SeatBot:
+    match, options = _match_and_options(words, latest)
+    arguments.only(options, ("level",))
+    level = arguments.one_of("level", options.get("level", "strong"), ("random", "strong"))
+    return cmd.SeatBot(match, level)
+
+
+def _history(words: list[str], latest: str) -> cmd.History:
+    match, options = _match_and_options(words, latest)
+    arguments.only(options, ("code", "limit", "after"))
+    code, limit = options.get("code", "").lower(), arguments.page_size(options.get("limit"))
+    if "after" not in options:
+        return cmd.History(match, code, limit)
+    if (place := _history_cursor(options["after"])) is None:
+        raise ProtocolError("after is what next= said on the page before.")
+    return cmd.History(match, code, limit, int(place[1]), int(place[2]))
 
 
 def _say(words: list[str], latest: str) -> cmd.Say:

@@ -88,7 +88,8 @@ class Game(ABC, Generic[S, M]):
     clock: float = 300
     """Seconds for a move or a round; 0 for no limit."""
     open_information: bool = False
-    """True promises that `view` ignores its seat, so that one view can serve everybody."""
+    """True promises that nothing in a state is secret, not even a Chance. One view then serves
+    everybody, HIS shows every move, and strong bots search the state."""
     options: Mapping[str, str] = {}
     """The options that NEW takes, each with a line of help."""
     join_options: Mapping[str, str] = {}

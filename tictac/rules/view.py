@@ -28,7 +28,7 @@ class Tile(Struct, frozen=True, omit_defaults=True):
     color: str = ""
 
 
-class Board(Struct, frozen=True, omit_defaults=True):
+class Board(Struct, frozen=True, omit_defaults=True, rename="camel"):
     """A grid, which stays the same for the whole match."""
 
     cols: int

@@ -1,0 +1,1 @@
+"""Bots that the server seats, and the processes in which they think."""

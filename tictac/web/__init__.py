@@ -1,0 +1,1 @@
+"""HTTP and WebSocket on the client port, and the browser client."""
