@@ -236,12 +236,8 @@ def test_those_who_have_gone_leave_no_name_and_no_match_behind(node, pair):
 def start(cluster, *ports, store="memory"):
     """Three nodes, of which the first has the gateways."""
     flags = [word for port in ports for word in ("--gateway", f"scotland={port}")]
-    a = cluster.add("a", *flags, store=store)
-    nodes = [a, *(cluster.add(name, "--peers", a.address, store=store) for name in "bc")]
-    for node in nodes:
-        node.launch()
-    for node in nodes:
-        node.await_start()
+    b, c = cluster.start("bc", store=store)
+    nodes = cluster.add("a", *flags, "--peers", b.address, store=store).start(), b, c
     cluster.await_mesh(nodes)
     return nodes
 
