@@ -131,14 +131,14 @@ class Ref(pykka.ActorRef[A]):
     def __init__(self, actor: A) -> None:
         self._actor = actor
 
-    def tell(self, message: Any) -> None:
-        actor = self._actor
-        if not actor.alive:
-            raise pykka.ActorDeadError(f"{self} not found")
-        actor.runtime.post(actor, message)
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Ref) and other._actor is self._actor
+
+    def __hash__(self) -> int:
+        return id(self._actor)
 
     def cast(self, message: Any) -> None:
-        """Send as Erlang does: a message to an actor that has stopped is dropped."""
+        """The fast `tell`. As in Erlang, a message to an actor that has stopped is dropped."""
         actor = self._actor
         actor.runtime.post(actor, message)
 
@@ -162,7 +162,7 @@ class Ref(pykka.ActorRef[A]):
 
 
 class _Inbox:
-    """The slow way in, for Pykka's envelopes: `ask`, `stop` and proxies."""
+    """The slow way in, for Pykka's envelopes: `tell`, `ask`, `stop` and proxies."""
 
     alive = True
 

@@ -1,10 +1,13 @@
 """Restarting long-lived actors, one for one."""
 
+import logging
 from collections.abc import Callable
 from time import monotonic
 from typing import Any, Generic, TypeVar
 
 from tictac.actors.actor import LoopActor, Ref
+
+log = logging.getLogger(__name__)
 
 A = TypeVar("A", bound=LoopActor)
 
@@ -44,7 +47,10 @@ class Supervisor(Generic[A]):
     def _restart(self) -> None:
         now = monotonic()
         self._crashes = [at for at in self._crashes if now - at < PERIOD] + [now]
+        kind = type(self._actor).__name__
         if len(self._crashes) <= MAX_RESTARTS:
-            self.start()
-        else:
-            self._give_up(f"{type(self._actor).__name__} keeps crashing; the log says why.")
+            try:
+                return self.start()
+            except Exception:
+                log.exception("%s could not be made again.", kind)
+        return self._give_up(f"{kind} keeps crashing; the log says why.")
