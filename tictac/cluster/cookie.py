@@ -31,6 +31,10 @@ def load(text: str | None, file: Path | None) -> str:
             raise OperatorError(f"The cookie file {path} is not UTF-8 text.") from None
     if not text.strip():
         raise OperatorError("The cookie is empty.")
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        raise OperatorError("The cookie is not UTF-8 text.") from None
     return text.strip()
 
 

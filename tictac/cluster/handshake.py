@@ -84,11 +84,11 @@ async def dial(target: Address, credentials: Credentials, hello: Hello) -> tuple
     try:
         for attempt in asyncio.as_completed(tries):
             try:
-                chosen = await attempt
-                return chosen, await _greet(chosen, hello, str(target))
+                wire = await attempt
+                theirs = await _greet(wire, hello, str(target))
+                chosen = wire
+                return wire, theirs
             except WireError as error:
-                if chosen is not None:
-                    chosen.close()
                 failure = failure if isinstance(failure, RefusedError) else error
         raise failure
     finally:

@@ -74,14 +74,21 @@ class Link:
         return self._silent
 
     def _write(self, messages: list[Message]) -> None:
-        frame = _encode(messages)
-        if len(frame) <= self.wire.max_frame:
-            self.wire.write(frame)
-        elif len(messages) > 1:
+        """Halve what won't make a frame, so that one bad message costs no others."""
+        try:
+            frame = _encode(messages)
+        except (TypeError, ValueError, OverflowError) as error:
+            cause = f"encoding it raises {type(error).__name__}"
+        else:
+            if len(frame) <= self.wire.max_frame:
+                self.wire.write(frame)
+                return
+            cause = f"its {len(frame)} bytes are over the frame limit"
+        if len(messages) > 1:
             self._write(messages[: len(messages) // 2])
             self._write(messages[len(messages) // 2 :])
         else:
-            log.error("A message of %d bytes is over the frame limit, and was dropped.", len(frame))
+            log.error("A message (%s) was dropped: %s.", type(messages[0]).__name__, cause)
 
     def _fail(self, cause: str) -> None:
         log.warning("%s %s, so its link is closed.", self.hello.address, cause)

@@ -163,6 +163,9 @@ class Mesh:
         except WireError:
             wire.close()
             return
+        except asyncio.CancelledError:
+            wire.abort()
+            raise
         finally:
             self._handshakes.pop(wire, None)
         with contextlib.suppress(WireError):

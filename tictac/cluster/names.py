@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
@@ -20,13 +20,18 @@ HOLDERS_A_MESSAGE = 1000
 class _Bid:
     claim: Claim
     beaten: bool = False
+    newcomers: set[str] = field(default_factory=set)
+    """Nodes that came up too late to be asked."""
+    heard: list[tuple[Holder, str]] = field(default_factory=list)
+    """Holders of the name, with their nodes, who were announced during the bid."""
 
 
 class Names:
     """Of rivals who can reach each other, exactly one gets a name.
 
     Each rival's claim reaches the other's node. If it finds the other still bidding, the better
-    claim beats the worse; if it finds the other logged in, it loses.
+    claim beats the worse; if it finds the other logged in, it loses. A bid counts as a login when
+    nodes meet: what would have been said about it then is said once it has won.
     """
 
     def __init__(self, post: Post, asking: Asking, roster: Roster, seats: SeatIndex) -> None:
@@ -55,13 +60,21 @@ class Names:
         # Later than any login that a reachable node knows of, whatever their clocks say.
         stamp = self._next_stamp(max(standing.stamp for standing in standings.values()))
         caller = replace(caller, stamp=stamp)
+        holders = [Holder(name, caller.player, stamp)]
         if resuming:
-            self._post.broadcast(Holders(caller.node, [Holder(name, caller.player, stamp)]))
+            self._post.broadcast(Holders(caller.node, holders))
+        else:
+            self.announce(bid.newcomers, holders)
         self._roster.log_in(name, caller)
+        for holder, node in bid.heard:
+            self._settle(holder, node)
         return caller, {match: node for node, found in standings.items() for match in found.matches}
 
     def introduce(self, node: str) -> None:
         """Tell a node that has just come up of every name that is held here."""
+        for bids in self._bids.values():
+            for bid in bids:
+                bid.newcomers.add(node)
         logins = self._roster.logins.items()
         holders = [Holder(name, caller.player, caller.stamp) for name, caller in logins]
         self.announce([node], [*holders, *self._seats.holders()])
@@ -101,16 +114,25 @@ class Names:
 
     def _reconcile(self, message: Holders) -> None:
         for holder in message.holders:
-            login = self._roster.logins.get(holder.name)
-            if login is None:
-                continue
-            if login.player != holder.player:
-                if login.stamp > holder.stamp:
-                    self._roster.tell(login.conn, Evict("name_taken"))
-            elif login.stamp < holder.stamp:
-                self._roster.tell(login.conn, Evict("replaced"))
-            elif holder.match:
-                self._roster.tell(login.conn, Reattach(holder.match, message.node))
+            for bid in self._bids.get(holder.name, ()):
+                bid.heard.append((holder, message.node))
+            self._settle(holder, message.node)
+
+    def _settle(self, holder: Holder, node: str) -> None:
+        """Of two players the earlier keeps a name, and of one player's logins the later.
+
+        Stamps tie when both were made from that of a node whose clock is ahead.
+        """
+        login = self._roster.logins.get(holder.name)
+        if login is None:
+            return
+        if login.player != holder.player:
+            if (login.stamp, login.player) > (holder.stamp, holder.player):
+                self._roster.tell(login.conn, Evict("name_taken"))
+        elif holder.match and login.stamp >= holder.stamp:
+            self._roster.tell(login.conn, Reattach(holder.match, node))
+        elif (login.stamp, login.node) < (holder.stamp, node):
+            self._roster.tell(login.conn, Evict("replaced"))
 
 
 def _wins(bid: _Bid, standings: Iterable[Standing]) -> bool:
