@@ -22,6 +22,7 @@ from tictac.client.events import (
     OtherEvent,
     Reconnected,
     Reconnecting,
+    RematchOffered,
     StateChanged,
 )
 from tictac.client.forms import (
@@ -59,6 +60,7 @@ __all__ = [
     "Reconnected",
     "Reconnecting",
     "Refused",
+    "RematchOffered",
     "Reply",
     "State",
     "StateChanged",

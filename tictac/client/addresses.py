@@ -50,6 +50,10 @@ class AddressBook:
         usable = [place for place in places if _is_local(teller[0]) or not _is_local(place[0])]
         self._learnt = list(dict.fromkeys(usable + self._learnt))[:MAX_LEARNT]
 
+    def certified_name(self, place: Place) -> str:
+        """Whose certificate to expect. What a server says can't change whom the caller trusts."""
+        return (place if place in self._given else self._given[0])[0]
+
     def in_order(self, failed: Place | None = None) -> list[Place]:
         """Every address, with the one that has just failed last."""
         return sorted(dict.fromkeys(self._given + self._learnt), key=lambda it: it == failed)

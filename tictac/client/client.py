@@ -5,6 +5,7 @@ import contextlib
 import itertools
 import secrets
 from collections.abc import Awaitable, Callable, Mapping, Sequence
+from ssl import SSLContext
 from time import monotonic
 from typing import Any, Self, TypeAlias
 from weakref import WeakValueDictionary
@@ -13,6 +14,7 @@ import msgspec
 
 from tictac.client import spelling
 from tictac.client.addresses import DEFAULT_ADDRESS, AddressBook
+from tictac.client.dialling import Dialler
 from tictac.client.errors import Disconnected, Refused
 from tictac.client.events import Event, Inbox
 from tictac.client.forms import GameInfo, MatchPage, NodeInfo, PlayerPage, Reply, State
@@ -51,6 +53,7 @@ class Client:
         *,
         token: str | None = None,
         opener: Opener | None = None,
+        ssl: SSLContext | bool = False,
         reconnect: bool = True,
         patience: float = 120.0,
         silence: float = 7.0,
@@ -63,8 +66,9 @@ class Client:
         answer and sends nothing for `silence` seconds counts as lost.
         """
         book = AddressBook([address] if isinstance(address, str) else address)
+        dialler = Dialler(book, opener, ssl)
         session = Session(
-            book, opener, Inbox(queue_size), reconnect=reconnect, patience=patience, silence=silence
+            dialler, Inbox(queue_size), reconnect=reconnect, patience=patience, silence=silence
         )
         await session.start(name, token or "")
         return cls(session)
@@ -115,6 +119,11 @@ class Client:
     async def queue(self, game: str, /, **options: object) -> State:
         """QUE: take a seat with the next people who ask for this game."""
         return await self._take_some_seat("QUE", game, options)
+
+    async def rematch(self, match: str) -> State:
+        """REM: offer or accept another match with the players of a finished one."""
+        async with self._seating:
+            return _state(await self._insist("REM", [word(match)], _send_again))
 
     async def accept(self, match: str, /, **options: object) -> State:
         """ACC: join a match. A private one needs `code=`."""

@@ -55,6 +55,12 @@ class AchievementAwarded(Event, frozen=True):
     caption: str
 
 
+class RematchOffered(Event, frozen=True):
+    """`Client.rematch` with this finished match accepts."""
+
+    sender: str
+
+
 class OtherEvent(Event, frozen=True):
     """An event that this client has no class for."""
 

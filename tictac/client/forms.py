@@ -29,6 +29,11 @@ class State(Struct, frozen=True, kw_only=True):
     seat: int | None = None
     """This client's own seat, or None if it has none."""
     capacity: int = 0
+    min_seats: int = field(default=1, name="minSeats")
+    open: bool = False
+    """Whether somebody could join now."""
+    bots: dict[str, str] = {}
+    """The level of each player that is one of the server's bots."""
     turn: list[str] = []
     winners: list[str] = []
     reason: str | None = None

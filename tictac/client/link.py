@@ -15,7 +15,6 @@ from tictac.client.spelling import free_text
 Opener: TypeAlias = Callable[[], Awaitable[tuple[asyncio.StreamReader, asyncio.StreamWriter]]]
 """Makes a connection to a node, as `tictac.gateway.Door.connect` does."""
 
-MAX_LINE = 16 << 20
 TICKS = 7
 """Silence is counted in ticks, so that time in which this process stood still is not counted."""
 TICKS_BEFORE_PING = 3

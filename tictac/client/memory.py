@@ -72,6 +72,8 @@ class Memory:
                 self._tell(events.Message(match, text("text"), text("from"), text("to"), data))
             case "achievementAwarded":
                 self._tell(events.AchievementAwarded(match, text("title"), text("caption")))
+            case "rematchOffered":
+                self._tell(events.RematchOffered(match, text("from")))
             case name:
                 self._tell(events.OtherEvent(match, name, data))
 

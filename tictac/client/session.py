@@ -2,17 +2,17 @@
 
 import asyncio
 import contextlib
-import os
 import random
 from collections.abc import Iterator
 from time import monotonic
 
 from tictac.client import spelling
-from tictac.client.addresses import AddressBook, Place, show
+from tictac.client.addresses import Place
+from tictac.client.dialling import Dialler
 from tictac.client.errors import Disconnected, Refused
 from tictac.client.events import Inbox, Reconnected, Reconnecting
 from tictac.client.forms import Reply
-from tictac.client.link import MAX_LINE, Link, LinkLost, Opener
+from tictac.client.link import Link, LinkLost
 from tictac.client.memory import Memory
 
 FIRST_PAUSE, LONGEST_PAUSE = 0.05, 1.0
@@ -41,8 +41,7 @@ class Session:
 
     def __init__(
         self,
-        book: AddressBook,
-        opener: Opener | None,
+        dialler: Dialler,
         inbox: Inbox,
         *,
         reconnect: bool,
@@ -57,8 +56,8 @@ class Session:
         self.ending: Disconnected | None = None
         self.parting = False
         """BYE has been sent, so the link's end is no fault."""
-        self._book = book
-        self._opener = opener
+        self._dialler = dialler
+        self._book = dialler.book
         self._silence = silence
         self._changed = asyncio.Event()
 
@@ -107,7 +106,7 @@ class Session:
 
     async def _attend(self, link: Link) -> None:
         """Look after a link until it closes."""
-        if self.reconnect and self._opener is None:
+        if self.reconnect and self._dialler.opener is None:
             link.send("STA").add_done_callback(self._learn_addresses)
         with contextlib.suppress(LinkLost):
             for pause in pauses():
@@ -171,17 +170,14 @@ class Session:
             except (OSError, UnicodeError, LinkLost, Refused) as error:
                 if _is_final(error):
                     raise
-                problems.append(f"{'the node' if self._opener else show(place)} ({_cause(error)})")
+                problems.append(self._dialler.explain(place, error))
             else:
                 return self._changed.set()
         raise Disconnected("unreachable", f"Can't reach {' or '.join(problems)}.")
 
     async def _log_in(self, place: Place) -> Link:
         async with asyncio.timeout(self._silence):
-            if self._opener is not None:
-                streams = await self._opener()
-            else:
-                streams = await asyncio.open_connection(*place, limit=MAX_LINE)
+            streams = await self._dialler.dial(place)
         link = Link(*streams, self.memory, self._silence)
         try:
             await self._greet(link)
@@ -209,9 +205,3 @@ def _is_final(error: Exception) -> bool:
     if isinstance(error, Refused):
         return error.code not in (*PASSING, "limit", "internal")
     return isinstance(error, Disconnected)
-
-
-def _cause(error: Exception) -> str:
-    if isinstance(error, OSError) and error.errno:
-        return os.strerror(error.errno) if error.errno > 0 else str(error.strerror)
-    return str(error) or "no tictac server answered"
