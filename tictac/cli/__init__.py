@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from tictac.cli import cluster, node, operate
+from tictac.cli import cluster, node, operate, play
 from tictac.errors import OperatorError
 from tictac.protocol.text import escape
 
@@ -17,6 +17,7 @@ app = typer.Typer(
 )
 app.command()(node.node)
 app.command(context_settings=cluster.PASS_THROUGH)(cluster.cluster)
+app.command()(play.play)
 app.command()(operate.status)
 app.command()(operate.join)
 app.command()(operate.drain)

@@ -1,0 +1,1 @@
+"""`tictac play`: a lobby and every game, in the terminal."""
