@@ -97,7 +97,6 @@ class LineReader:
 
 
 def _without_last_character(text: bytes) -> bytes:
-    end = len(text) - 1
-    while end > 0 and len(text) - end < 4 and text[end] & 0xC0 == 0x80:
-        end -= 1
-    return text[: max(end, 0)]
+    """A byte that is not UTF-8, as a Latin-1 terminal sends, counts as one character."""
+    last = text[-4:].decode(errors="surrogateescape")[-1:]
+    return text.removesuffix(last.encode(errors="surrogateescape"))

@@ -107,7 +107,7 @@ class Parser:
         try:
             if "gameid" in usage and _starts_with_id(given):
                 raise _IncompleteError
-            self._readers[verb](given, ".")
+            self._readers[verb](given.copy(), ".")
         except (_IncompleteError, ProtocolError):
             return ProtocolError(f"Something is missing. The form is: {usage}")
         corrected = " ".join([verb, "1", *given])
