@@ -5,7 +5,7 @@ moves and undoing its false claims are then one act: send what differs from the 
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 
 from msgspec import Struct
 
@@ -167,13 +167,16 @@ class Mirror:
             Players(self._mask)
         )
 
-    def catch_up(self) -> list[Frame]:
-        """The frames that make the daemon's copy true."""
+    def catch_up(self, unheard: Container[int] = ()) -> list[Frame]:
+        """The frames that make the daemon's copy true, but for cells in frames yet to be heard.
+
+        The daemon has written those already, so a frame now would bury its newer value unnoticed.
+        """
         true, shown, ground = self._true_cells(), self._shown, self._ground
         wrong = {
             cell: true.get(cell, ground[cell])
             for cell in true.keys() | shown.keys()
-            if true.get(cell, ground[cell]) != shown.get(cell, ground[cell])
+            if true.get(cell, ground[cell]) != shown.get(cell, ground[cell]) and cell not in unheard
         }
         news: list[Frame] = [Changes(wrong)] if wrong else []
         mask = self._true_mask() | self._announced

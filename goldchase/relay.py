@@ -6,6 +6,7 @@ import secrets
 from collections.abc import Coroutine
 from typing import Any, assert_never
 
+from goldchase.backlog import Backlog
 from goldchase.frames import Players
 from goldchase.line import Line
 from goldchase.maps import Map
@@ -44,6 +45,7 @@ class Relay:
         self._code = code
         world = Map(0, state.status["cols"], state.status["map"].replace("/", ""))
         self._mirror = Mirror(world, _truth(state))
+        self._backlog = Backlog()
         self._clients: dict[Seat, Client] = {}
         self._tasks: set[asyncio.Task[None]] = set()
         self._granting = False
@@ -54,6 +56,7 @@ class Relay:
         """Serve until the daemon or the match ends. Then say 0x80, and take its players out."""
         self._line.write(self._mirror.opening())
         self._start(self._listen_to_daemon())
+        self._start(self._obey_daemon())
         self._start(self._listen_to_observer(observer))
         try:
             await self._ended
@@ -67,8 +70,13 @@ class Relay:
     # From the daemon.
 
     async def _listen_to_daemon(self) -> None:
+        while (frame := await self._line.receive()) != Players(0):
+            await self._backlog.put(frame)
+        await self._backlog.put(frame)
+
+    async def _obey_daemon(self) -> None:
         while not self._ended.done():
-            frame = await self._line.receive()
+            frame = await self._backlog.get()
             self._granting = True
             for wish in self._mirror.hear(frame):
                 with contextlib.suppress(Refused, Disconnected):
@@ -152,7 +160,7 @@ class Relay:
         if self._mirror.truth.over:
             self._end()
             return
-        self._line.send(self._mirror.catch_up())
+        self._line.send(self._mirror.catch_up(self._backlog.cells))
         if self._mirror.vanished and self._reappearing is None:
             self._reappearing = asyncio.get_running_loop().call_later(VANISH_TIME, self._reappear)
 

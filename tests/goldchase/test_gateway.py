@@ -80,9 +80,9 @@ def test_a_whole_visit_byte_for_byte(ana, dial):
     assert (heard["text"], heard["from"][:8]) == ("hi", "player2-")
     visitor.send(b"\x81")
     assert [other.frame(), other.frame()] == [bytes.fromhex("00 0100 0b00 00"), b"\x81"]
+    assert visitor.frame() == bytes.fromhex("00 0100 0b00 00")
     ana.ok("PLA", ".", "Q")
-    assert visitor.rest() == [bytes.fromhex("00 0100 0b00 00"), END]
-    assert other.rest() == [END]
+    assert visitor.rest() == other.rest() == [END]
 
 
 def test_a_daemon_waits_for_a_match_that_opts_in(node, dial):
@@ -110,6 +110,13 @@ def test_frames_may_arrive_a_byte_at_a_time(ana, daemon):
         daemon.send(bytes([byte]))
     assert places(ana.update("stateChanged")) == [START, 11]
     assert_silent(daemon, ana)
+
+
+def test_a_daemon_that_runs_ahead_is_not_pulled_back(ana, daemon):
+    there, back = changes((12, 0), (11, 0x02)), changes((11, 0), (12, 0x02))
+    daemon.send((there + back) * 50 + b"\x83" * 5000)
+    assert_silent(daemon, ana)
+    assert ana.ok("OBS", ".")["seq"] == "101"
 
 
 def test_players_pass_through_each_other(ana, daemon):
