@@ -40,7 +40,9 @@ class Chase:
     """The open round's sealed moves, kept only to remind each player of their own."""
     last_seen: int = NOWHERE
     caught: bool = False
+    gave_up: bool = False
     over: bool = False
+    """The match has ended. A replay sets this on its earlier states too, to show the fugitive."""
     feats: tuple[tuple[Seat, str], ...] = ()
 
     @property

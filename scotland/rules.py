@@ -79,8 +79,10 @@ class ScotlandYard(Game[Chase, int]):
     def join(self, state: Chase, seat: Seat, joiner: Joiner) -> Chase:
         return state.placing(seat, FUGITIVE_START if seat == FUGITIVE else DETECTIVE_START)
 
-    def leave(self, state: Chase, seat: Seat) -> Chase | None:
-        return None if seat == FUGITIVE else state.placing(seat, NOWHERE)
+    def leave(self, state: Chase, seat: Seat) -> Chase:
+        if seat == FUGITIVE:
+            return replace(state, gave_up=True, plans=())
+        return state.placing(seat, NOWHERE)
 
     def time_out(self, state: Chase, seat: Seat) -> Chase | None:
         return None if state.idlers_leave else state
@@ -109,12 +111,12 @@ class ScotlandYard(Game[Chase, int]):
         return play_round(state, moves)
 
     def outcome(self, state: Chase) -> Outcome | None:
-        if state.caught:
+        if state.caught or state.gave_up:
             return Outcome(state.detectives)
         return Outcome((FUGITIVE,)) if state.escaped else None
 
     def finish(self, state: Chase) -> Chase:
-        return replace(state, over=True, plans=())
+        return replace(state, over=True)
 
     def view(self, state: Chase, seat: Seat | None) -> View:
         return views.view(state, seat)

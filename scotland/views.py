@@ -28,7 +28,7 @@ def view(chase: Chase, seat: Seat | None) -> View:
     if known.fugitive != NOWHERE:
         status["fugitive"] = known.fugitive
     pieces = (*_markers(known), *_players(known, seat))
-    caption = _ending(known) if known.over else _situation(known, seat)
+    caption = _ending(known) or _situation(known, seat)
     return View(status, BOARD, pieces, caption=caption, fixed={"rounds": known.rounds})
 
 
@@ -66,7 +66,7 @@ def _ending(known: Chase) -> str:
         return f"The fugitive was caught on {known.fugitive} in round {known.round}."
     if known.escaped:
         return f"The fugitive got away, and was last on {known.fugitive}."
-    return f"The fugitive gave up on {known.fugitive}."
+    return f"The fugitive gave up on {known.fugitive}." if known.gave_up else ""
 
 
 def _situation(known: Chase, seat: Seat | None) -> str:
@@ -87,6 +87,8 @@ def _own_move(known: Chase, seat: Seat | None) -> str:
 
 
 def _sighting(known: Chase, seat: Seat | None) -> str:
+    if known.over:
+        return f"The fugitive was on {known.fugitive}."
     if known.revealed:
         return (
             "Everybody sees you!" if seat == FUGITIVE else f"The fugitive is on {known.fugitive}!"

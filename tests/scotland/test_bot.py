@@ -55,3 +55,17 @@ def test_detectives_on_one_square_spread_out():
 
 def test_a_fugitive_is_not_predictable():
     assert len({strong(Match(), 0, Chance(bytes([n]))).move for n in range(30)}) > 1
+
+
+def test_strong_bots_catch_a_fugitive_who_never_moves(cluster):
+    (node,) = cluster.start("a")
+    ana = node.player("ana")
+    state = ana.ok("NEW", "scotland")
+    for _ in range(5):
+        state = ana.ok("BOT", ".", "level=strong")
+    while state["status"] == "playing":
+        closed = str(int(state["round"]) + 1)
+        if (state := ana.ok("PLA", ".", 42))["round"] != closed:
+            state = ana.update("stateChanged", round=closed)
+    assert "42" in state["detectives"].split(",")
+    assert len(state["winner"].split(",")) == 5

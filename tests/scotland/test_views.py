@@ -204,7 +204,21 @@ def test_nothing_sent_depends_on_hidden_squares(embed):
     @given(randoms)
     def check(random):
         first, second = twins(random, clock=False)
-        asides = [(random.randrange(100), random.choice(ASIDES)) for _ in first]
+        asides = [(random.randrange(100), random.choice(ASIDES)) for _ in first[2:]]
+        # A finished match's history is public, so the last look at it comes just before the end.
+        asides += [(random.randrange(100), aside) for aside in ("HIS 1 {match}", "OBS 1 {match}")]
         assert all_that_is_sent(first, asides) == all_that_is_sent(second, asides)
 
     check()
+
+
+def test_a_replay_shows_the_path_and_tells_the_ending_only_at_the_end(embed):
+    node = embed(YARD)
+    ana, bob = node.player("ana"), node.player("bob")
+    bob.ok("ACC", ana.ok("NEW", "scotland").match)
+    for player, move in [(ana, 43), (bob, 1), (ana, "resign")]:
+        player.ok("PLA", ".", move)
+    bob.ok("MOD", "json")
+    states = [step["state"] for step in bob.ok("HIS", ".")["steps"]]
+    assert [state["status"]["fugitive"] for state in states] == [42, 42, 42, 43, 43]
+    assert ["gave up" in state["caption"] for state in states] == [False] * 4 + [True]
