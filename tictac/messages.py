@@ -5,7 +5,7 @@ any other change needs a new LINK_VERSION.
 """
 
 from enum import IntEnum
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, final
 
 from msgspec import Struct
 
@@ -34,6 +34,7 @@ class Caller(_Message, frozen=True):
 # Commands and what comes of them.
 
 
+@final
 class Call(_Message, frozen=True, tag=1):
     """A connection's `number`th command. Number 0 is one that the client is not waiting for."""
 
@@ -175,6 +176,8 @@ class Report(_Message, frozen=True, tag=10):
     subscriptions: int = 0
     placed: dict[str, int] = {}
     """Where the commands of this node's clients ran. Left out of gossip."""
+    saving: bool = True
+    """False while the node's store is away, so that it can make no match."""
 
 
 class Members(_Message, frozen=True, tag=11):
@@ -201,6 +204,9 @@ class Holders(_Message, frozen=True, tag=12):
 
 class Adopted(_Message, frozen=True, tag=13):
     """The sender has taken matches over, so lost subscriptions are worth another try."""
+
+    node: str = ""
+    matches: list[str] = []
 
 
 # Questions to every node, and their findings.

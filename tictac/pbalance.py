@@ -32,7 +32,8 @@ class PBalance(LoopActor):
         fresh = [
             report
             for name, (heard, report) in self._reports.items()
-            if name == node.name or (now - heard < STALE and node.post.reaches(name))
+            if report.saving
+            and (name == node.name or (now - heard < STALE and node.post.reaches(name)))
         ]
         node.draining = {name for name, (_, it) in self._reports.items() if it.state == "draining"}
         node.placement.update(fresh, node.catalogue.by_node)

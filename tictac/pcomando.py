@@ -1,7 +1,7 @@
 """pcomando: runs one command, on the node that pbalance named, and stops."""
 
 from collections.abc import Awaitable
-from typing import Any
+from typing import Any, final
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -33,6 +33,7 @@ class LoggedIn(Struct, frozen=True):
     seats: dict[str, str]
 
 
+@final
 class Stray(Struct, frozen=True):
     """A call came to this node for a match that is not running here."""
 
@@ -53,15 +54,16 @@ class PComando(LoopActor):
         self._node = node
 
     def on_receive(self, message: Call | Stray) -> None:
-        if isinstance(message, Stray):
+        if type(message) is not Call:
             self._call = message.call
             return self._await(self._search())
-        self._call = message
-        self._node.commands += 1
-        command = message.command
-        if isinstance(command, cmd.MatchCommand):
-            return self._to_match(command.match)
-        return self._run(command, message.caller)
+        self._call, command, node = message, message.command, self._node
+        node.commands += 1
+        if not isinstance(command, cmd.MatchCommand):
+            return self._run(command, message.caller)
+        if node.house.deliver(command.match, message):
+            return self.exit()
+        return self._forward(command.match)
 
     def on_failure(self, *_: Any) -> None:
         self._finish(Refusal("Something went wrong in the server.", "internal"))
@@ -91,10 +93,8 @@ class PComando(LoopActor):
             case _:
                 raise TypeError(f"A pcomando can't run {type(command).__name__}.")
 
-    def _to_match(self, match: str) -> None:
+    def _forward(self, match: str) -> None:
         node = self._node
-        if node.house.deliver(match, self._call):
-            return self.exit()
         owner = node.directory.owner(match)
         if owner is None or owner not in node.post.links:
             return self._await(self._search())
@@ -118,19 +118,19 @@ class PComando(LoopActor):
         if match in node.house.set_aside:
             return SET_ASIDE
         try:
-            stored = await node.store.read(match)
-        except StoreError:
-            return STORE_AWAY
-        if stored is not None and stored.closed and node.house.look_back(stored, call):
-            return None
+            stored, unread = await node.store.read(match), False
+        except StoreError:  # Another node may be running it all the same.
+            stored, unread = None, True
         if stored is not None and stored.closed:
-            return SET_ASIDE
+            return None if node.house.look_back(stored, call) else SET_ASIDE
         found = await node.asking.everybody(Locate(match), Located, enough=lambda it: it.here)
         owner = next((name for name, located in found.items() if located.here), None)
         if owner is not None and call.hops < MAX_HOPS:
             node.directory.remember(match, owner)
             node.post.send(owner, replace(call, hops=call.hops + 1))
             return None
+        if unread:
+            return STORE_AWAY
         if owner is not None or stored is not None:
             return OUT_OF_REACH
         ruled_out = node.store.shared or node.directory.maker(match) in found

@@ -51,6 +51,8 @@ class PSocket(LoopActor):
         self._meter = Meter(node.limits, monotonic()) if limited else None
         self._log_in_by = monotonic() + node.limits.login_seconds
         self._number = 0
+        self._timing = False
+        """Whether the alarm is set for a command's deadline, and so for every later one's."""
         self._congested = False
         self._input_ended = False
         self._parting: Evict | None = None
@@ -66,15 +68,16 @@ class PSocket(LoopActor):
         if kind is Update:
             self._feed.update(message)
             return self._drop_if_slow() if self._congested else None
+        if kind is bytes:
+            self._read(message)
+            return self._advance()
         if kind is Answer:
             self._feed.answer(message)
-        elif kind is bytes:
-            self._read(message)
         else:
             self._handle(message)
         if self._feed.retry_at:
             self._set_alarm()
-        return self._advance()
+        return self._advance() if self._intake.lines or self._parting or self._input_ended else None
 
     def on_stop(self) -> None:
         self._let_go()
@@ -111,7 +114,8 @@ class PSocket(LoopActor):
         if self._node.state != "up":
             self._parting = self._parting or Evict("draining", self._node.placement.addresses())
         if self._parting is None:
-            self._feed.matches.confirm_endings(self._feed.caller.player)
+            if self._feed.matches.ended:
+                self._feed.matches.confirm_endings(self._feed.caller.player)
             self._intake.feed(data, now)
             if self._intake.due:
                 self._set_alarm()
@@ -157,21 +161,21 @@ class PSocket(LoopActor):
         self._number += 1
         slot = Slot(self._number, cmdid, command, monotonic())
         slots.append(slot)
-        self.wake_at(slot.started + DEADLINE)
+        if not self._timing:
+            self._set_alarm()
         if self._meter is not None:
             refusal = self._meter.check(command, slot.started) or refusal
             if self._meter.flooding:
                 self._parting = Evict("limit")
-        if refusal := refusal or self._run(slot, command):
+        if refusal is None and type(command) is cmd.Play:
+            self._to_match(slot.number, command)
+        elif refusal := refusal or self._run(slot, command):
             self._replies.refuse(slot, refusal)
         return True
 
     # Running commands.
 
     def _run(self, slot: Slot, command: cmd.Command | None) -> Refusal | None:
-        if type(command) is cmd.Play:
-            self._to_match(slot.number, command)
-            return None
         node, feed = self._node, self._feed
         if refusal := feed.matches.check_room(command):
             return refusal
@@ -254,6 +258,7 @@ class PSocket(LoopActor):
     def _set_alarm(self) -> None:
         slots = self._replies.slots
         oldest = slots[0].started + DEADLINE if slots else 0.0
+        self._timing = bool(slots)
         for when in (oldest, self._intake.due, self._feed.retry_at, self._log_in_by):
             if when:
                 self.wake_at(when)

@@ -62,4 +62,5 @@ def report(node: Services, detailed: bool = False) -> Report:
         len(node.runtime.alarms),
         node.roster.subscriptions,
         dict(node.tally.placed) if detailed else {},
+        node.house.venue.journal.ready,
     )

@@ -132,7 +132,9 @@ class Cluster:
 
     def start(self, names, *flags, store="memory"):
         """Start nodes that list each other, as in `start("abc")`, and wait for the full mesh."""
-        nodes = [self.add(name, *flags, store=store) for name in names]
+        return self.launch([self.add(name, *flags, store=store) for name in names])
+
+    def launch(self, nodes):
         for node in nodes:
             node.flags += ["--peers", ",".join(other.address for other in nodes)]
             node.launch()

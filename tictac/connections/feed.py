@@ -41,23 +41,25 @@ class Feed:
             return self._unclaimed(answer, slot)
         if answer.error:
             return self.replies.refuse(slot, Refusal(answer.payload, answer.error))
-        if answer.match:
-            known = self.matches.get(answer.match)
-            if known is not None and 0 <= answer.seq < known.seq:  # From a former owner.
-                return self.replies.refuse(slot, UNKNOWN)
-            subscription = self.matches.tie(answer.match, answer.node, answer.tie)
-            if subscription is not None and answer.seq >= 0:
-                subscription.seq = answer.seq
-            if type(slot.command) is not cmd.Play:
-                self._arrived(slot.command, answer)
+        known, seq = self.matches.get(answer.match), answer.seq
+        if known is not None and 0 <= seq < known.seq:  # From a former owner.
+            return self.replies.refuse(slot, UNKNOWN)
+        if known is None or known.lost or known.tie is not answer.tie or known.node != answer.node:
+            known = self.matches.tie(answer.match, answer.node, answer.tie)
+        if known is not None and seq >= 0:
+            known.seq = seq
+        if type(slot.command) is not cmd.Play:
+            self._arrived(slot.command, answer)
         return self.replies.accept(slot, answer.match, answer.payload)
 
     def update(self, update: Update) -> None:
-        known = self.matches.get(update.match)
-        if known is None or known.lost or 0 <= update.seq < known.seq:
+        known, seq = self.matches.get(update.match), update.seq
+        if known is None or known.lost:
             return
-        if update.seq >= 0:
-            known.seq = update.seq
+        if seq >= known.seq:
+            known.seq = seq
+        elif seq >= 0:
+            return
         if update.final:
             self.matches.finish(update.match)
         self.replies.update(update.match, update.payload, update.mode == self.caller.mode)
@@ -95,7 +97,7 @@ class Feed:
 
     def attachments(self, now: float) -> list[cmd.Attach]:
         """The commands that would bring lost subscriptions back. The next try comes later."""
-        wanted = [cmd.Attach(match, not it.seated) for match, it in self.matches.lost()]
+        wanted = [cmd.Attach(match, it.tie is Tie.WATCHING) for match, it in self.matches.lost()]
         self.retry_at = now + self._retry_wait if wanted else 0.0
         self._retry_wait = min(2 * self._retry_wait, LAST_RETRY)
         return wanted

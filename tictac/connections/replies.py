@@ -64,7 +64,7 @@ class Replies:
         """Send an UPD, after any reply about its match, and after the MOD for its mode."""
         self._updates += 1
         line = f"UPD u{self._updates} {match} {payload}\r\n"
-        for slot in reversed(self.slots):
+        for slot in self.slots and reversed(self.slots):
             # Behind another match's reply, it could fall behind a later reply about its own.
             answered = slot.reply is not None and getattr(slot.command, "match", "") == match
             if answered or (in_latest_mode and type(slot.command) is SetMode):
@@ -81,9 +81,11 @@ class Replies:
             self._write(ready + slots.pop(0).after)
 
     def _write(self, text: str) -> None:
-        if not self._out:
+        if self._out:
+            self._out += text
+        else:
+            self._out = text
             self._runtime.after_turn(self.flush)
-        self._out += text
 
     def flush(self) -> None:
         text, self._out = self._out, ""

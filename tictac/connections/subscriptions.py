@@ -11,11 +11,11 @@ from tictac.services import Services
 class Subscription:
     """`lost` means that updates may be missing until the match has been attached again."""
 
-    __slots__ = ("lost", "node", "seated", "seq")
+    __slots__ = ("lost", "node", "seq", "tie")
 
-    def __init__(self, node: str, seated: bool) -> None:
+    def __init__(self, node: str, tie: Tie) -> None:
         self.node = node
-        self.seated = seated
+        self.tie = tie
         self.seq = -1
         self.lost = False
 
@@ -23,11 +23,11 @@ class Subscription:
 class Subscriptions(dict[str, Subscription]):
     """By match id."""
 
-    __slots__ = ("_ended", "_node")
+    __slots__ = ("_node", "ended")
 
     def __init__(self, node: Services) -> None:
         self._node = node
-        self._ended: tuple[tuple[str, str], ...] = ()
+        self.ended: tuple[tuple[str, str], ...] = ()
 
     def tie(self, match: str, owner: str, tie: Tie) -> Subscription | None:
         """Record what the match's owner says this connection now is to it."""
@@ -38,12 +38,12 @@ class Subscriptions(dict[str, Subscription]):
         if tie is Tie.SAME:
             return subscription
         if subscription is None:
-            subscription = self[match] = Subscription("", seated=False)
+            subscription = self[match] = Subscription("", tie)
             self._node.roster.subscriptions += 1
         if subscription.node != owner:
             subscription.node = owner
             self._node.directory.remember(match, owner)
-        subscription.seated, subscription.lost = tie is Tie.SEATED, False
+        subscription.tie, subscription.lost = tie, False
         return subscription
 
     def expect(self, match: str, owner: str, tie: Tie = Tie.SEATED) -> None:
@@ -57,16 +57,15 @@ class Subscriptions(dict[str, Subscription]):
 
     def finish(self, match: str) -> None:
         """The match's last update has been written, but may never arrive."""
-        if self[match].seated:
-            self._ended += ((match, self[match].node),)
+        if self[match].tie is Tie.SEATED:
+            self.ended += ((match, self[match].node),)
         self.end(match)
 
     def confirm_endings(self, player: str) -> None:
         """The client has shown signs of life, so its finished matches need wait no longer."""
-        if self._ended:
-            for match, owner in self._ended:
-                self._node.post.send(owner, Seen(match, player))
-            self._ended = ()
+        for match, owner in self.ended:
+            self._node.post.send(owner, Seen(match, player))
+        self.ended = ()
 
     def lose_node(self, node: str) -> None:
         for subscription in self.values():
@@ -79,15 +78,15 @@ class Subscriptions(dict[str, Subscription]):
     def check_room(self, command: Command | None) -> Refusal | None:
         """Refuse a command that would add one match too many."""
         limits = self._node.limits
-        if isinstance(command, SEATING) and self._at_least(limits.matches, seated=True):
+        if isinstance(command, SEATING) and self._at_least(limits.matches, Tie.SEATED):
             return Refusal(f"You may play {limits.matches} matches at once.", "limit")
         watching = isinstance(command, Observe) and command.match not in self
-        if watching and self._at_least(limits.watching, seated=False):
+        if watching and self._at_least(limits.watching, Tie.WATCHING):
             return Refusal(f"You may watch {limits.watching} matches at once.", "limit")
         return None
 
-    def _at_least(self, count: int, seated: bool) -> bool:
-        return len(self) >= count and sum(it.seated is seated for it in self.values()) >= count
+    def _at_least(self, count: int, tie: Tie) -> bool:
+        return len(self) >= count and sum(it.tie is tie for it in self.values()) >= count
 
     def detach_all(self, conn: int, replaced: bool) -> None:
         for match, subscription in list(self.items()):

@@ -54,10 +54,12 @@ class Journal:
             and monotonic() < self._store.valid_until
         )
 
-    def append(self, match: str, event: Event) -> None:
+    def append(self, match: str, event: Event, letters: Iterable[Letter] = ()) -> None:
+        """Store an event, and then send the letters about it."""
         if not self._batch:
             self._wanted.set()
         self._batch.append((match, event))
+        self._held += letters
 
     def send(self, letters: Iterable[Letter]) -> None:
         """Send these once all that has happened so far is committed."""

@@ -58,12 +58,12 @@ class Match(LoopActor):
         self, message: Call | Seen | Detach | NodeDown | Offer | Alarm | Abandon
     ) -> None:
         sitting = self._sitting
+        if type(message) is Call:
+            self._serve(message)
+            # A move can only put the deadline off, and the alarm is set for the old one.
+            if type(message.command) is Play and sitting.table.phase == "playing":
+                return self._prompt_bots() if sitting.has_bots else None
         match message:
-            case Call():
-                self._serve(message)
-                # A move can only put the deadline off, and the alarm is set for the old one.
-                if type(message.command) is Play and sitting.table.phase == "playing":
-                    return self._prompt_bots() if sitting.has_bots else None
             case Offer():
                 self._consider(message)
             case Seen():

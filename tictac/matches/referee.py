@@ -79,7 +79,7 @@ def check_turn(table: Table, seat: Seat) -> Refusal | None:
 
 def _play(game: AnyGame, table: Table, played: Played) -> Table | Refusal:
     seat = played.seat
-    if refusal := check_turn(table, seat):
+    if seat not in table.turn and (refusal := check_turn(table, seat)):
         return refusal
     move = game.parse(played.move)
     if isinstance(move, Refusal):
@@ -90,13 +90,14 @@ def _play(game: AnyGame, table: Table, played: Played) -> Table | Refusal:
     player = table.player(seat)
     if state is table.state and table.round is None:
         return replace(table, seats=_seated(table, seat, player.having(played.key)))
-    seats = _seated(table, seat, player.having(played.key, played.move))
-    if table.round is None:
-        table = replace(table, state=state, seats=seats, seq=table.seq + 1, lap=table.lap + 1)
-    else:
+    seats, seq = _seated(table, seat, player.having(played.key, played.move)), table.seq + 1
+    if table.round is not None:
         sealed = table.round.seal(seat, played.move)
-        table = replace(table, state=state, seats=seats, seq=table.seq + 1, round=sealed)
-    return _settle(game, table)
+        return _settle(game, replace(table, state=state, seats=seats, seq=seq, round=sealed))
+    if game.outcome(state) is not None:
+        return _settle(game, replace(table, state=state, seats=seats, seq=seq))
+    turn = _movers(game, table, state)
+    return replace(table, state=state, seats=seats, seq=seq, turn=turn, lap=table.lap + 1)
 
 
 def _join(game: AnyGame, table: Table, joined: Joined) -> Table | Refusal:
@@ -118,7 +119,7 @@ def _join(game: AnyGame, table: Table, joined: Joined) -> Table | Refusal:
         return state
     table = replace(table, state=state, seats=_seated(table, seat, player))
     if table.round is not None:
-        admitted = table.round.admit(_movers(game, table))
+        admitted = table.round.admit(_movers(game, table, table.state))
         # Only a lone player's round starts afresh, so that coming and going can't stall a real one.
         afresh = len(table.round.members) == 1 < len(admitted.members)
         table = replace(table, round=admitted, lap=table.lap + afresh)
@@ -164,7 +165,7 @@ def _start(game: AnyGame, table: Table) -> Table | Refusal:
             return state
     table = replace(table, state=game.start(state, len(seats)), phase="playing", lap=1)
     if game.pacing is Pacing.ROUNDS:
-        table = replace(table, round=Round(_movers(game, table)))
+        table = replace(table, round=Round(_movers(game, table, table.state)))
     return _settle(game, table)
 
 
@@ -219,7 +220,7 @@ def _settle(game: AnyGame, table: Table) -> Table:
         return _finish(game, table, outcome, "win" if outcome.winners else "draw")
     if table.round is not None:
         return replace(table, turn=table.round.awaited)
-    turn = _movers(game, table)
+    turn = _movers(game, table, table.state)
     return table if turn == table.turn else replace(table, turn=turn, lap=table.lap + 1)
 
 
@@ -227,15 +228,14 @@ def _close_round(game: AnyGame, table: Table, closing: Round) -> Table:
     moves: dict[Seat, Any] = dict.fromkeys(closing.members)
     moves.update((seat, game.parse(text)) for seat, text in closing.sealed)
     table = replace(table, state=game.close_round(table.state, moves), lap=table.lap + 1)
-    return replace(table, round=Round(_movers(game, table)))
+    return replace(table, round=Round(_movers(game, table, table.state)))
 
 
-def _movers(game: AnyGame, table: Table) -> tuple[Seat, ...]:
-    named = game.turn(table.state)
+def _movers(game: AnyGame, table: Table, state: Any) -> tuple[Seat, ...]:
+    named = game.turn(state)
     if named is None:
         return table.taken()
-    seats = table.seats
-    return tuple([seat for seat in named if seats[seat] is not None])
+    return tuple(filter(table.seats.__getitem__, named))
 
 
 def _finish(game: AnyGame, table: Table, outcome: Outcome, reason: str) -> Table:

@@ -1,5 +1,7 @@
 """A table as each viewer is told of it. Nothing of a game's state leaves except through here."""
 
+from collections.abc import Callable
+from operator import attrgetter
 from typing import Any
 
 from msgspec.structs import replace
@@ -10,14 +12,16 @@ from tictac.rules.drawing import draw
 from tictac.rules.game import AnyGame, Seat
 from tictac.rules.view import View
 
+_name: Callable[[Any], str] = attrgetter("name")
+
 
 class Scene:
-    """Renders one table, making each view and each text once however many viewers share it.
+    """Renders one table, making each view once however many viewers share it.
 
     A seat of None is an observer. `arriving` adds what never changes, for somebody new.
     """
 
-    __slots__ = ("_texts", "_views", "clock_left", "game", "node", "table")
+    __slots__ = ("_shared_text", "_views", "clock_left", "game", "node", "table")
 
     def __init__(self, game: AnyGame, table: Table, node: str, clock_left: float = 0.0) -> None:
         self.game = game
@@ -25,7 +29,7 @@ class Scene:
         self.node = node
         self.clock_left = clock_left
         self._views: dict[Seat | None, View] = {}
-        self._texts: dict[Seat | None, str] = {}
+        self._shared_text = ""
 
     def view(self, seat: Seat | None) -> View:
         if self.game.open_information:
@@ -39,10 +43,7 @@ class Scene:
         """STATE, as it stands in an OK."""
         if mode == "json":
             return to_json(self.form(seat, arriving))
-        viewer = None if self.game.open_information else seat
-        text = self._texts.get(viewer)
-        if text is None:
-            text = self._texts[viewer] = self._text(self.view(viewer))
+        text = self._shared_text or self._text(seat)
         if arriving:
             text += to_fields(self.view(seat).fixed)
             if self.table.code and seat is not None:
@@ -117,15 +118,17 @@ class Scene:
             form["code"] = table.code
         return form
 
-    def _text(self, view: View) -> str:
-        table = self.table
-        players = ",".join([player.name for player in table.seats if player is not None])
+    def _text(self, seat: Seat | None) -> str:
+        table, game = self.table, self.game
+        players = ",".join(map(_name, filter(None, table.seats)))
         text = (
-            f"game={self.game.name} seq={table.seq} status={table.phase} node={self.node}"
-            f" players={players} turn={self._names(table.turn)}{to_fields(view.status)}"
+            f"game={game.name} seq={table.seq} status={table.phase} node={self.node}"
+            f" players={players} turn={self._names(table.turn)}{to_fields(self.view(seat).status)}"
         )
         if table.reason:
             text += f" winner={self._names(table.winners)} reason={table.reason}"
+        if game.open_information:
+            self._shared_text = text
         return text
 
     def _drawing(self, seat: Seat | None) -> list[str]:
@@ -146,7 +149,7 @@ class Scene:
 
     def _names(self, seats: tuple[Seat, ...]) -> str:
         if len(seats) == 1:
-            return self.table.player(seats[0]).name
+            return _name(self.table.seats[seats[0]])
         return ",".join([self.table.player(seat).name for seat in seats]) or "-"
 
     def _ids(self, seats: tuple[Seat, ...]) -> list[str]:

@@ -3,15 +3,18 @@
 from time import monotonic
 
 from tictac.matches import referee, replay, telling
-from tictac.matches.audience import Audience, Group
+from tictac.matches.audience import Audience
 from tictac.matches.journal import Letter
 from tictac.matches.scene import Scene
 from tictac.matches.table import Table
 from tictac.matches.venue import Venue
-from tictac.messages import Answer, Call, Lost, Tie
+from tictac.messages import Answer, Call, Lost, Tie, Update
 from tictac.rules.game import AnyGame, Seat
 from tictac.rules.refusal import Refusal
 from tictac.store.events import Change, Joined, Played, TimedOut
+
+# Looking a member up on an Enum costs as much as a call.
+_GONE, _SEATED = Tie.GONE, Tie.SEATED
 
 
 class Sitting:
@@ -73,10 +76,14 @@ class Sitting:
         if isinstance(table, Refusal):
             return table
         letters = self._tell(change, call, table)
-        if table.seq != before.seq or (type(change) is Played and change.key):
-            self._log(change, table)
+        if self._logged >= replay.CHAPTER_EVENTS and table.phase != "finished":
+            self._end_chapter(change, table, letters)
+        elif table.seq != before.seq or (type(change) is Played and change.key):
+            self.venue.journal.append(table.id, change, letters)
+            self._logged += 1
+        else:
+            self.venue.journal.send(letters)
         self.table = table
-        self.venue.journal.send(letters)
         if table.lap != before.lap:
             self._clock_started = monotonic()
         if type(change) is not Played or table.phase == "finished":
@@ -104,23 +111,23 @@ class Sitting:
         before = self.table
         left = table.clock if table.lap != before.lap else self.scene().clock_left
         scene = Scene(self.game, table, self.venue.post.name, left)
-        letters: list[Letter] = []
-        mover: list[Group] = []
-        if call is not None:
-            caller, seat = call.caller, table.seat_of(call.caller.player)
-            tie = Tie.GONE if seat is None else Tie.SEATED
-            letters.append(state_for(call, scene, seat, tie, arriving=type(change) is Joined))
-            if seat is not None:
-                mover.append((caller.node, caller.mode, seat, [caller.conn]))
+        if call is None:
+            seat, letters, others = None, [], self.audience.groups(table)
+        else:
+            seat = change.seat if type(change) is Played else table.seat_of(call.caller.player)
+            tie = _GONE if seat is None else _SEATED
+            letters = [state_for(call, scene, seat, tie, type(change) is Joined)]
+            others = self.audience.groups(table, call.caller.conn)
         if table.seq == before.seq:
             return letters
-        others = self.audience.groups(table, -1 if call is None else call.caller.conn)
-        letters += telling.state_changed(scene, others)
-        for seat, name, fields in telling.news(scene, before):
-            groups = [group for group in mover + others if seat in (None, group[2])]
-            letters += telling.event(table.id, groups, name, fields)
-        if table.phase == "finished":
-            letters += telling.match_finished(scene, mover + others)
+        for node, mode, viewer, conns in others:
+            state = scene.changed(viewer, mode)
+            letters.append((node, Update(conns, table.id, mode, state, table.seq)))
+        news = telling.news(scene, before)
+        if news or table.phase == "finished":
+            if call is not None and seat is not None:
+                others.append((call.caller.node, call.caller.mode, seat, [call.caller.conn]))
+            letters += telling.aftermath(scene, news, others)
         if type(change) is TimedOut:
             letters += self._dismissals(scene)
         return letters
@@ -128,22 +135,18 @@ class Sitting:
     def _dismissals(self, scene: Scene) -> list[Letter]:
         """Players whom the clock has unseated see that change as observers, and no more."""
         table = scene.table
-        out: list[Group] = [
-            (node, mode, None, conns)
-            for node, mode, seat, conns in self.audience.groups(self.table)
-            if seat is not None and table.seats[seat] is None
-        ]
-        lost = [(node, Lost(conns, table.id, scene.node)) for node, _, _, conns in out]
-        return [*telling.state_changed(scene, out), *lost]
+        letters: list[Letter] = []
+        for node, mode, seat, conns in self.audience.groups(self.table):
+            if seat is not None and table.seats[seat] is None:
+                last = Update(conns, table.id, mode, scene.changed(None, mode), table.seq)
+                letters += [(node, last), (node, Lost(conns, table.id, scene.node))]
+        return letters
 
-    def _log(self, change: Change, table: Table) -> None:
-        full = self._logged >= replay.CHAPTER_EVENTS and table.phase != "finished"
-        opening = replay.snapshot(self.game, table, self._chapter + 1) if full else None
+    def _end_chapter(self, change: Change, table: Table, letters: list[Letter]) -> None:
+        opening = replay.snapshot(self.game, table, self._chapter + 1)
         self.venue.journal.append(table.id, change)
-        self._logged += 1
-        if opening is not None:
-            self.venue.journal.append(table.id, opening)
-            self._chapter, self._logged = opening.chapter, 0
+        self.venue.journal.append(table.id, opening, letters)
+        self._chapter, self._logged = opening.chapter, 0
 
     def _reseat(self, change: Change, call: Call | None) -> None:
         audience = self.audience

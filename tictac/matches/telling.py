@@ -1,6 +1,7 @@
 """What everybody at a match is told of a change. Builds the letters, and sends none."""
 
 from collections.abc import Iterable, Mapping
+from typing import TypeAlias
 
 from tictac.matches.audience import Group
 from tictac.matches.journal import Letter
@@ -10,13 +11,17 @@ from tictac.messages import Update
 from tictac.protocol.text import to_event
 from tictac.rules.game import Seat
 
+News: TypeAlias = list[tuple[Seat | None, str, Mapping[str, str]]]
+"""For whom, which event, and its fields."""
 
-def state_changed(scene: Scene, groups: Iterable[Group]) -> list[Letter]:
-    table = scene.table
-    return [
-        (node, Update(conns, table.id, mode, scene.changed(seat, mode), table.seq))
-        for node, mode, seat, conns in groups
-    ]
+
+def aftermath(scene: Scene, items: News, groups: list[Group]) -> list[Letter]:
+    """What follows a change's state: its news, and then the end of the match if it has come."""
+    letters: list[Letter] = []
+    for seat, name, fields in items:
+        hearers = [group for group in groups if seat in (None, group[2])]
+        letters += event(scene.table.id, hearers, name, fields)
+    return letters + match_finished(scene, groups) if scene.table.phase == "finished" else letters
 
 
 def match_finished(scene: Scene, groups: Iterable[Group]) -> list[Letter]:
@@ -36,10 +41,10 @@ def event(
     ]
 
 
-def news(scene: Scene, before: Table) -> list[tuple[Seat | None, str, Mapping[str, str]]]:
-    """The notices and new achievements of a change: for whom, which event, and its fields."""
+def news(scene: Scene, before: Table) -> News:
+    """The notices and new achievements of a change."""
     game, state = scene.game, scene.table.state
-    items: list[tuple[Seat | None, str, Mapping[str, str]]] = []
+    items: News = []
     for notice in game.notices(before.state, state):
         items.append((notice.seat, "message", {**notice.fields, "text": notice.text}))
     for feat in game.achievements(state):

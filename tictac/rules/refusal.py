@@ -1,8 +1,11 @@
 """Saying no."""
 
+from typing import final
+
 from msgspec import Struct
 
 
+@final
 class Refusal(Struct, frozen=True):
     """Why something was not done: a sentence for a person, and a stable code for a program."""
 
