@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+import pytest
+
 from tests.cluster.watching import Gauge, listed, seqs
 from tests.support.nodes import new_match_on
 from tests.support.players import eventually
@@ -129,3 +131,22 @@ def test_a_link_that_keeps_breaking_loses_no_acknowledged_move(cluster, relay):
     gauge = Gauge(a)
     assert eventually(lambda: gauge.read("subscriptions") == {"a": 0, "b": 0})
     assert "Traceback" not in a.log + b.log
+
+
+@pytest.mark.parametrize("rebooted", "ab")
+def test_a_node_that_is_back_before_it_was_missed_is_not_taken_for_a_twin(cluster, relay, rebooted):
+    nodes = dict(zip("ab", relay.start(cluster, "ab"), strict=True))
+    node, (survivor,) = nodes.pop(rebooted), nodes.values()
+    ana = survivor.player("ana")
+    match = new_match_on(node, ana).match
+
+    # As after a power cut, the end of the old connection never reaches the survivor.
+    relay.delay("a", "b", 1000)
+    node.kill()
+    node.launch()
+    relay.delay("a", "b", 0)
+    node.await_start()
+
+    cluster.await_mesh([node, survivor])
+    assert ana.update("matchLost").match == match
+    assert "Refused" not in survivor.log

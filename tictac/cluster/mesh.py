@@ -224,20 +224,21 @@ class Mesh:
             old.wire.abort()
         link = self._post.links[peer.name] = Link(self._runtime, wire, theirs, self._post.route)
         self._warned.pop(peer.name, None)
+        moved = self._met.get(peer.name, theirs.address) != theirs.address
         self._met[peer.name] = theirs.address
-        if peer.name not in self.members:
+        if moved or peer.name not in self.members:
             self.add(_wherever_it_restarts(peer))
         log.info("%s is up.", peer)
         for other in self._post.links.values():
             other.send(Members(list(self._met.values())))
-        self._listeners.up(peer.name)
+        _tell(self._listeners.up, peer.name)
         wire.stream(link.receive, lambda: self._lose(peer))
 
     def _lose(self, peer: Address) -> None:
         del self._post.links[peer.name]
         if not self._stopped:
             log.warning("%s is down.", peer)
-            self._listeners.down(peer.name)
+            _tell(self._listeners.down, peer.name)
 
     def _learn(self, members: Members) -> None:
         for text in members.addresses:
@@ -246,6 +247,14 @@ class Mesh:
                 self._met.setdefault(peer.name, text)
                 if peer.name not in self._post.links:
                     self.add(_wherever_it_restarts(peer))
+
+
+def _tell(listener: Callable[[str], None], name: str) -> None:
+    """A listener's failure must not end the task that dials or that watches for silence."""
+    try:
+        listener(name)
+    except Exception:
+        log.exception("The news of %s could not be handled.", name)
 
 
 def _address_in(hello: Hello) -> Address:
