@@ -65,9 +65,7 @@ async def test_a_member_that_has_moved_is_looked_for_where_it_last_was(start):
 
 async def test_a_newcomer_hears_of_members_that_are_down(start):
     a = await start("a")
-    b = await start("b", a)
-    await until(lambda: a.news == ["+b"])
-    await b.mesh.stop()
+    await (await start("b", a)).mesh.stop()
     c = await start("c", a)
     await until(lambda: c.mesh.down() == ["b"])
 

@@ -10,9 +10,11 @@ from tests.support.players import eventually
 
 
 @pytest.mark.parametrize("creators", [2, 30])
-def test_300_news_through_one_idle_node_are_shared_out(trio, creators):
-    gauge = Gauge(trio[1])
-    players = [trio[0].player(f"p{number}") for number in range(creators)]
+def test_300_news_through_one_idle_node_are_shared_out(cluster, creators):
+    # New nodes, because reports from before another test's matches ended would tip the balance.
+    a, b, _ = cluster.start("abc")
+    gauge = Gauge(b)
+    players = [a.player(f"p{number}") for number in range(creators)]
     gauge.await_idle()
 
     for player in players:
