@@ -66,3 +66,36 @@ def test_a_taken_cell_is_refused():
 )
 def test_achievements(moves, earned):
     assert [(feat.seat, feat.title) for feat in GAME.achievements(after(moves))] == earned
+
+
+@cache
+def results(state, bot):
+    """Every set of winners that the bot can meet, whatever the opponent does and its dice say."""
+    if (outcome := GAME.outcome(state)) is not None:
+        return {tuple(outcome.winners)}
+    (seat,) = GAME.turn(state)
+    actions = list(GAME.legal_moves(state, seat))
+    if seat == bot:
+        view = GAME.view(state, seat)
+        actions = {GAME.suggest(view, seat, actions, Favouring(action)) for action in actions}
+    states = [GAME.evaluate(state, seat, GAME.parse(action.move)) for action in actions]
+    return set().union(*(results(following, bot) for following in states))
+
+
+class Favouring:
+    """Stands in for a Chance, and shuffles one action to the front."""
+
+    def __init__(self, favourite):
+        self.shuffled = lambda actions: sorted(actions, key=lambda it: it != favourite)
+
+
+@pytest.mark.parametrize("bot", [0, 1])
+def test_the_strong_bot_never_loses(bot):
+    assert results(after(""), bot) == {(), (bot,)}
+
+
+def test_the_strong_bot_wins_at_once_when_it_can():
+    state = after("125479")
+    actions = list(GAME.legal_moves(state, 0))
+    for action in actions:
+        assert GAME.suggest(GAME.view(state, 0), 0, actions, Favouring(action)).move == "3"

@@ -81,3 +81,16 @@ class Tally(Game[int, str]):
 
     def view(self, state, seat):
         return View({"count": state})
+
+
+class Sealed(Tally):
+    """The same in rounds: the count rises by one for each move, once all are in."""
+
+    name = "sealed"
+    pacing = Pacing.ROUNDS
+
+    def evaluate(self, state, seat, move):
+        return state
+
+    def close_round(self, state, moves):
+        return state + len(moves)

@@ -4,11 +4,10 @@ import time
 
 import pytest
 
-from tests.matches.games import Nim, Tally
+from tests.matches.games import Nim, Sealed, Tally
 from tests.support.players import eventually
 from tests.support.stores import FickleStore
 from tests.support.transcripts import at_tictactoe
-from tictac import Pacing
 from tictac.games.tictactoe import TicTacToe
 
 
@@ -181,19 +180,13 @@ def test_a_rule_that_raises_in_pla_leaves_the_match_as_it_was(
 
 
 def test_a_rule_that_raises_in_closing_a_round_unseals_nothing(embed, monkeypatch, caplog):
-    class Sealed(Tally):
-        pacing = Pacing.ROUNDS
-
-        def close_round(self, state, moves):
-            return state + 100 * len(moves)
-
     game, store = Sealed(), FickleStore()
     ana = embed(game, store=store).player("ana")
-    ana.ok("NEW", "tally")
+    ana.ok("NEW", "sealed")
     assert_fails_and_changes_nothing(
         monkeypatch, caplog, store, game, "close_round", lambda: ana.ask("PLA", ".", "add")
     )
-    assert ana.ok("PLA", ".", "add")["count"] == "101"
+    assert ana.ok("PLA", ".", "add")["count"] == "1"
 
 
 def test_a_rule_that_raises_on_a_timeout_is_tried_again(embed, monkeypatch, caplog):

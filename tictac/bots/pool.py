@@ -70,10 +70,12 @@ class Pool:
                 await _end(process)
 
     async def _take(self) -> Process:
-        if self._idle:
+        while self._idle:
             process, timer = self._idle.popitem()
             timer.cancel()
-            return process
+            if process.stdout is not None and not process.stdout.at_eof():
+                return process
+            await _end(process)
         command = [sys.executable, "-P", "-m", "tictac.bots.thinker"]
         process = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE)
         _send(process, self._briefing)

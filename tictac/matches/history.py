@@ -23,6 +23,7 @@ MAX_PAGE_BYTES = 1 << 18
 COLUMNS = ("seq", "change", "name", "move")
 
 UNREADABLE = Refusal("That match's history can't be read just now.", "unavailable")
+NO_SUCH_PAGE = Refusal("after is what next= said on the page before.", "bad_argument")
 
 
 class Historian(LoopActor):
@@ -51,8 +52,10 @@ class Historian(LoopActor):
         try:
             chapter = await self._venue.store.read(query.match, query.chapter)
         except StoreError:
-            chapter = None
-        if chapter is None or not chapter.events:
+            chapter = Chapter(query.match, ())
+        if chapter is None and query.chapter:
+            self._refuse(NO_SUCH_PAGE)
+        elif chapter is None or not chapter.events:
             self._refuse(UNREADABLE)
         else:
             call, page = self._call, self._page(chapter, query)
@@ -71,7 +74,7 @@ class Historian(LoopActor):
                 break
             if mode == "json":
                 row["state"] = self._state(table, arriving=not rows)
-                size += len(to_json(row))
+            size += len(to_json(row))
             rows.append(row)
         last = rows[-1]["seq"] if rows else query.after
         more = f"{resume_in}.{last}" if last < self._table.seq else None
