@@ -107,7 +107,8 @@ class Memory:
         if known is not None and state.seq < known.seq:
             return
         self.states[state.match] = state
-        if known is None and not reply and len(self.surprises) < KEPT_ENDINGS:
+        unforeseen = known is None and not reply and state.seat is not None
+        if unforeseen and len(self.surprises) < KEPT_ENDINGS:
             self.surprises[state.match] = state
         if known is None or state.seq > known.seq:
             self._tell(events.StateChanged(state.match, state, reply))

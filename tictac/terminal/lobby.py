@@ -21,6 +21,13 @@ LOOK_EVERY = 1.0
 NO_MATCHES = "Nobody is playing. Pick a game to start."
 
 
+class Column(OptionList):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "select", "Play"),
+        Binding("left,right", "app.focus_next", "Games or matches", key_display="←→"),
+    ]
+
+
 class LobbyScreen(Screen[None]):
     """Keeps itself up to date while it is in sight."""
 
@@ -36,9 +43,6 @@ class LobbyScreen(Screen[None]):
     LobbyScreen #matches { width: 1fr; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "pick", "Play", priority=True),
-        Binding("right", "app.focus('matches')", "Matches"),
-        Binding("left", "app.focus('games')", "Games"),
         Binding("w", "watch", "Watch"),
         Binding("f", "app.find_match", "Find by id"),
         Binding("R", "app.again", "Rematch"),
@@ -59,7 +63,7 @@ class LobbyScreen(Screen[None]):
         self.games: dict[str, GameInfo] = {}
         self._client = client
         self._heading = Static(id="title")
-        self._game_list, self._match_list = OptionList(id="games"), OptionList(id="matches")
+        self._game_list, self._match_list = Column(id="games"), Column(id="matches")
         self._game_list.border_title, self._match_list.border_title = "Games", "Matches"
         self._listed: list[MatchInfo] = []
         self._rows: dict[str, Text] | None = None
@@ -107,10 +111,6 @@ class LobbyScreen(Screen[None]):
         if action == "watch":
             return self.focused is self._match_list
         return True
-
-    def action_pick(self) -> None:
-        if isinstance(self.focused, OptionList):
-            self.focused.action_select()
 
     def action_watch(self) -> None:
         if (option := self._match_list.highlighted_option) and option.id:

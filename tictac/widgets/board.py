@@ -26,7 +26,7 @@ class BoardView(ScrollView, can_focus=True):
         Binding("right", "step(1, 0)", show=False),
         Binding("up", "step(0, -1)", show=False),
         Binding("down", "step(0, 1)", show=False),
-        Binding("enter,space", "pick", show=False),
+        Binding("enter", "pick", show=False),
     ]
 
     cursor: Cell | None = None

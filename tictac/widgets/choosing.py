@@ -51,6 +51,11 @@ def targets(state: State, selected: Cell | None) -> dict[Cell, list[Action]]:
     return found
 
 
+def needs_cursor(state: State) -> bool:
+    pointed = state.board is not None and any(action.to for action in state.actions)
+    return pointed and not is_steered(state)
+
+
 def needs_list(state: State) -> bool:
     """Whether some move has no cell to point at."""
     return any(action.to is None or state.board is None for action in state.actions)

@@ -13,20 +13,22 @@ from textual.widgets import OptionList, Static
 from tictac.client import State
 from tictac.rules.view import Action
 from tictac.widgets.choosing import MoveChosen
-from tictac.widgets.words import ACCENT, plain, seat_color, situation
+from tictac.widgets.words import ACCENT, color_or, plain, seat_color, situation
 
 KEPT_LINES = 200
+MAX_LEGEND = 4
 HURRY = 10
 
 
 class PlayerList(Static):
-    """A line for each player: their piece, their name, and whether they are to move or have won."""
+    """The players, who is to move and who has won; then what the pieces of nobody's stand for."""
 
     def show(self, state: State) -> None:
         lines = [self._line(state, player) for player in state.seats]
         if state.phase == "waiting":
             free = state.capacity - len(state.seats)
             lines.append(Text(f"  {free} free seat{'s' * (free != 1)}", "dim"))
+        lines += _legend(state)
         self.update(Text("\n", no_wrap=True).join(lines))
 
     def _line(self, state: State, player: str) -> Text:
@@ -59,8 +61,9 @@ class TurnLine(Static):
     def _redraw(self) -> None:
         if (state := self._state) is None:
             return
-        urgent = state.my_turn or state.finished
-        parts = [plain(situation(state), f"bold {ACCENT}" if urgent else "bold")]
+        parts = [plain(situation(state), f"bold {ACCENT}" if state.my_turn else "bold")]
+        if state.finished:
+            parts = [plain(f" {situation(state)} ", f"bold #000000 on {ACCENT}")]
         if state.clock is not None:
             left = max(0, math.ceil(state.clock.left - (monotonic() - self._since)))
             style = "bold white on #b91c1c" if left <= HURRY else "reverse"
@@ -120,6 +123,16 @@ class ChatLog(VerticalScroll, can_focus=False):
     def _redraw(self) -> None:
         self._page.update(Text("\n").join(self._written))
         self.scroll_end(animate=False)
+
+
+def _legend(state: State) -> list[Text]:
+    kinds = {
+        (it.glyph, it.label): it for it in state.pieces.values() if it.seat is None and it.label
+    }
+    return [
+        Text.assemble("  ", plain(glyph, color_or(it.color, "")), plain(f" {label}", "dim"))
+        for (glyph, label), it in list(kinds.items())[:MAX_LEGEND]
+    ]
 
 
 def _offer(action: Action) -> Text:

@@ -17,7 +17,7 @@ from tictac.widgets.choosing import MoveChosen
 from tictac.widgets.panels import TurnLine
 from tictac.widgets.prompt import Prompt
 from tictac.widgets.table import TableView
-from tictac.widgets.words import ACCENT, plain, result, seat_color
+from tictac.widgets.words import ACCENT, plain, seat_color
 
 MAX_UNANSWERED = 256
 ERROR = "#fb7185"
@@ -52,7 +52,7 @@ class MatchScreen(Screen[None]):
         self._heading, self._turn = Static(id="title"), TurnLine()
         self._since = monotonic()
         self._unanswered = 0
-        self._drawn = False
+        self._drawn = self._hinted = False
 
     def compose(self) -> ComposeResult:
         yield from (self._heading, self.table, self._turn, self.prompt, Footer(compact=True))
@@ -72,7 +72,6 @@ class MatchScreen(Screen[None]):
                 self._change(state)
             case api.MatchFinished(state=state):
                 self._change(state)
-                chat.note(result(state), f"bold {ACCENT}")
             case api.Message(sender=""):
                 chat.note(event.text, f"bold {ACCENT}")
             case api.Message():
@@ -196,6 +195,9 @@ class MatchScreen(Screen[None]):
         if not self.client.connected:
             heading.append(" Reconnecting… ", "bold white on #b91c1c")
         self._heading.update(heading, layout=False)
+        if not self._hinted and choosing.needs_cursor(state):
+            self._hinted = True
+            self.table.chat.note("To move, click a green cell, or use the arrows and Enter.")
         self.table.show(state)
         self._turn.show(state, self._since)
         self.refresh_bindings()

@@ -1,0 +1,97 @@
+import contextlib
+
+import pytest
+
+from tests.client.support import Clients, next_event, until
+from tests.support.nodes import free_port
+from tests.widgets.support import sees
+from tictac.client import Message
+from tictac.terminal.app import PlayApp
+from tictac.terminal.tokens import SavedToken
+
+
+@pytest.fixture(autouse=True)
+def own_state_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
+
+
+@contextlib.asynccontextmanager
+async def playing(port):
+    app = PlayApp([f"127.0.0.1:{port}"], "ana")
+    async with Clients() as connect, app.run_test() as pilot:
+
+        async def on(text, *keys):
+            await sees(app, text)
+            await pilot.press(*keys)
+
+        yield app, on, connect
+        await app.part()
+
+
+async def test_join_from_the_live_lobby_chat_win_and_play_again(embed):
+    node = embed()
+    async with playing(node.port) as (app, on, connect):
+        await on("Nobody is playing", "right")
+        bob = await connect("bob", node)
+        match = (await bob.new()).match
+        await on("1/2  bob", "enter")
+        await on("Waiting for bob", "m", *"5[/]", "enter")
+        message = await next_event(bob, Message)
+        assert (message.text, message.to) == ("5[/]", "bob")
+
+        for theirs, keys in [(1, ["4"]), (2, ["colon", "5", "enter"]), (9, ["right", "enter"])]:
+            await bob.play(match, theirs)
+            await on("Your move", *keys)
+            await until(
+                lambda: match not in bob.states or bob.states[match].turn != [app.client.id]
+            )
+        await on("You won!")
+        await on("Underdog")
+        await bob.rematch(match)
+        await on("offers a rematch", "R")
+        await on("Waiting for bob", "escape")
+        await on("your seat")
+
+
+async def test_play_a_bot_and_resign(embed):
+    async with playing(embed().port) as (_, on, _):
+        await on("Tic-tac-toe", "enter")
+        await on("Play a strong bot", "enter")
+        await on("Your move", "Q")
+        await on("Give up your seat", "enter")
+        await on("bot1 won by resignation")
+
+
+async def test_watch_a_private_match_and_stop(embed):
+    node = embed()
+    async with playing(node.port) as (app, on, connect):
+        bob, cy = await connect("bob", node), await connect("cy", node)
+        state = await bob.new(private=True)
+        await cy.accept(state.match, code=state.code)
+        await on("Tic-tac-toe", "f")
+        app.screen.query_one("Input").value = f"{state.match} {state.code}"
+        await on("Find a match", "enter")
+        await on("watching")
+        await bob.say(state.match, "hello")
+        await on("bob: hello", "escape")
+        await until(lambda: not app.client.states)
+
+
+async def test_seats_from_a_closed_terminal_are_taken_over_only_on_request(embed):
+    node = embed()
+    async with Clients() as connect:
+        earlier = await connect("ana", node)
+        await earlier.new()
+        saved = SavedToken(f":{node.port}", "Ana")
+        saved.save(earlier.token)
+        async with playing(node.port) as (_, on, _):
+            await on("You are ana already")
+            assert earlier.connected
+            await on("You are ana already", "enter")
+            await on("your seat")
+        assert saved.load() is None
+
+
+async def test_no_server_is_explained():
+    async with playing(free_port()) as (_, on, _):
+        await on("Can't reach")
