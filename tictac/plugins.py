@@ -15,7 +15,7 @@ from types import ModuleType
 from typing import Any
 
 from tictac.errors import OperatorError
-from tictac.rules.game import AnyGame, Game
+from tictac.rules.game import AnyGame, Game, Pacing
 
 log = logging.getLogger(__name__)
 
@@ -102,10 +102,13 @@ def _instances(source: Any) -> list[AnyGame]:
     made = source()
     games = [made] if isinstance(made, Game) else list(made)
     for game in games:
+        sealed = game.pacing is Pacing.ROUNDS
         if not _is_game_name(getattr(game, "name", "")):
             raise ValueError(
                 f"{type(game).__name__} needs a name, of lower-case letters or digits."
             )
+        if type(game).evaluate is Game.evaluate and type(game).play is Game.play and not sealed:
+            raise ValueError(f"{type(game).__name__} needs play or evaluate.")
         if not 1 <= game.min_seats <= game.max_seats:
             raise ValueError(f"{game.name} needs 1 <= min_seats <= max_seats.")
     return games

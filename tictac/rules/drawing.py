@@ -1,8 +1,11 @@
 """A view as plain text, for people on telnet."""
 
 from collections.abc import Mapping, Sequence
+from itertools import zip_longest
 
 from tictac.rules.view import Board, View
+
+MOST_FACE_DOWN = 8
 
 
 def draw(view: View, names: Mapping[int | None, str]) -> list[str]:
@@ -12,6 +15,8 @@ def draw(view: View, names: Mapping[int | None, str]) -> list[str]:
     for zone in view.zones:
         owner = f"{names[zone.seat]}: " if zone.seat in names else ""
         cards = " ".join(f"[{card.label or '?'}]" for card in zone.cards)
+        if len(zone.cards) > MOST_FACE_DOWN and not any(card.label for card in zone.cards):
+            cards = f"[?] x {len(zone.cards)}"
         lines.append(f"{owner}{zone.name}  {cards or '-'}")
     legend = {
         f"{piece.glyph} {names.get(piece.seat, piece.label)}": None
@@ -26,6 +31,8 @@ def _grid(board: Board, view: View) -> list[str]:
     for piece in view.pieces:
         if 0 <= piece.pos.x < board.cols and 0 <= piece.pos.y < board.rows:
             cells[piece.pos.y][piece.pos.x] = piece.glyph
+    if board.col_names or board.row_names:
+        return _labelled(board, cells)
     lines = _join(cells, gap="" if board.terrain else " ")
     if board.first_number is None:
         return lines
@@ -34,6 +41,17 @@ def _grid(board: Board, view: View) -> list[str]:
         for y in range(board.rows)
     ]
     return [f"{line}     {key}" for line, key in zip(lines, _join(numbers, " "), strict=True)]
+
+
+def _labelled(board: Board, cells: Sequence[Sequence[str]]) -> list[str]:
+    lines = _join([*cells, list(board.col_names)] if board.col_names else cells, " ")
+    if not board.row_names:
+        return lines
+    width = max(map(len, board.row_names))
+    return [
+        f"{rank:>{width}}  {line}"
+        for rank, line in zip_longest(board.row_names, lines, fillvalue="")
+    ]
 
 
 def _ground(board: Board, x: int, y: int) -> str:

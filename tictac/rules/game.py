@@ -19,6 +19,8 @@ Seat: TypeAlias = int
 S = TypeVar("S")
 M = TypeVar("M")
 
+OFFERED = 20
+
 
 class Pacing(Enum):
     """When players may move."""
@@ -78,7 +80,7 @@ class Game(ABC, Generic[S, M]):
     """Lower-case letters, digits, `_` and `.`; what players type after NEW."""
     title: str = ""
     help: str = ""
-    """How to play and how to type a move, in a sentence or two."""
+    """How to play and how to type a move, in a sentence or two. By default, the docstring."""
     version: int = 1
     """Raise it when stored matches would no longer replay the same."""
     min_seats: int = 2
@@ -97,17 +99,33 @@ class Game(ABC, Generic[S, M]):
     quit_words: Sequence[str] = ()
     """Moves that leave the match, beside `resign` and `quit`."""
 
+    def __init_subclass__(cls, **more: Any) -> None:
+        super().__init_subclass__(**more)
+        if cls.__doc__ and "help" not in vars(cls):
+            cls.help = " ".join(cls.__doc__.split())
+
     @abstractmethod
     def setup(self, setup: Setup) -> S | Refusal:
         """The state of a new match, before anybody is seated."""
 
-    @abstractmethod
-    def evaluate(self, state: S, seat: Seat, move: M) -> S | Refusal:
-        """The state after a move by a seat whose turn it is.
+    def play(self, state: S, seat: Seat, move: M) -> S:
+        """The state after one of `legal_moves`. Write either this or `evaluate`."""
+        if self.pacing is Pacing.ROUNDS:
+            return state
+        raise NotImplementedError(f"{self.name} needs play or evaluate.")
 
+    def evaluate(self, state: S, seat: Seat, move: M) -> S | Refusal:
+        """The state after any move by a seat whose turn it is, or why that is not allowed.
+
+        By default a move goes to `play` if `legal_moves` lists it, and is otherwise refused.
         Returning `state` itself accepts the move and ignores it. In sealed rounds it accepts the
         move, which the match keeps secret until `close_round`.
         """
+        texts = [action.move for action in self.legal_moves(state, seat)]
+        listed = _find(move, [self.parse(text) for text in texts])
+        if isinstance(listed, Refusal):
+            return not_among(texts)
+        return self.play(state, seat, listed)
 
     @abstractmethod
     def legal_moves(self, state: S, seat: Seat) -> Iterable[Action]:
@@ -201,3 +219,18 @@ class Game(ABC, Generic[S, M]):
 
 
 AnyGame: TypeAlias = Game[Any, Any]
+
+
+def not_among(moves: Sequence[str]) -> Refusal:
+    """The refusal of a move that is none of these, which it offers instead."""
+    more = f" and {len(moves) - OFFERED} more" if len(moves) > OFFERED else ""
+    return Refusal(f"You can play: {', '.join(moves[:OFFERED]) or 'nothing'}{more}.")
+
+
+def _find(move: M, listed: Sequence[M | Refusal]) -> M | Refusal:
+    """The listed move that is meant. Letter case counts only where it tells two apart."""
+    if move in listed:
+        return listed[listed.index(move)]
+    folded = move.casefold() if isinstance(move, str) else None
+    alike = {it: it for it in listed if isinstance(it, str) and it.casefold() == folded}
+    return cast(M, alike.popitem()[1]) if len(alike) == 1 else Refusal("")

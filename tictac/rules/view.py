@@ -39,6 +39,10 @@ class Board(Struct, frozen=True, omit_defaults=True, rename="camel"):
     terrain: Sequence[str] = ()
     """One string a row, one character a cell; `tiles` says how each character looks."""
     tiles: Mapping[str, Tile] = {}
+    col_names: Sequence[str] = ()
+    """If moves name columns: their names, from the left."""
+    row_names: Sequence[str] = ()
+    """If moves name rows: their names, from the top."""
 
 
 class Piece(Struct, frozen=True, omit_defaults=True):
