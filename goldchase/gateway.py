@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Mapping
 
-from goldchase.frames import Players
+from goldchase.frames import Players, encode
 from goldchase.line import Line
 from goldchase.relay import Relay, log_in
 from tictac.client import Client, Refused, State
@@ -14,6 +14,8 @@ _PASSING = ("unavailable", "unknown_outcome")
 
 class GoldChaseGateway(Gateway):
     """A daemon joins the latest match that a client of this node made with `gateway=yes`."""
+
+    goodbye = encode(Players(0))
 
     def __init__(self, door: Door) -> None:
         super().__init__(door)

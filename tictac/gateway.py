@@ -8,6 +8,7 @@ import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
+from typing import ClassVar
 
 __all__ = ["Door", "Gateway"]
 
@@ -23,6 +24,9 @@ class Door:
 
 class Gateway(ABC):
     """Serves one port. The node listens, bounds the connections and closes them when it stops."""
+
+    goodbye: ClassVar[bytes] = b""
+    """What the node sends to a connection that is over a limit, in place of calling `serve`."""
 
     def __init__(self, door: Door) -> None:
         self.door = door

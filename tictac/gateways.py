@@ -11,6 +11,7 @@ from tictac.errors import OperatorError
 from tictac.gateway import Door, Gateway
 from tictac.listening import listen
 from tictac.protocol.commands import New
+from tictac.services import Services
 
 log = logging.getLogger(__name__)
 
@@ -21,7 +22,10 @@ MAX_REPLY = 16 << 20
 class Gateways:
     """`admit` takes the server's end of a connection that a gateway opens to its own node."""
 
-    def __init__(self, admit: Callable[[socket.socket], None]) -> None:
+    def __init__(
+        self, admit: Callable[[socket.socket], None], node: Services | None = None
+    ) -> None:
+        self._node = node
         self._admit = admit
         self._gateways: list[tuple[str, Gateway]] = []
         self._servers: list[asyncio.Server] = []

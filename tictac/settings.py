@@ -15,6 +15,7 @@ class Limits:
 
     connections: int = 20_000
     per_address: int = 500
+    per_gateway: int = 1000
     login_seconds: int = 120
     keepalive_seconds: int = 60
     commands: int = 2000

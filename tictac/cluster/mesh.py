@@ -60,6 +60,9 @@ class Mesh:
         self._credentials = credentials
         self._listeners = listeners
         self._met: dict[str, str] = {}
+        self._forgotten: set[str] = set()
+        """Gossip does not bring these back; only a link to them does."""
+        self._diallers: dict[str, asyncio.Task[None]] = {}
         self._servers: list[asyncio.Server] = []
         self._tasks: set[asyncio.Task[None]] = set()
         self._handshakes: dict[Wire, None] = {}
@@ -106,7 +109,15 @@ class Mesh:
             self.members[peer.name] = peer
         elif len(self.members) < MAX_MEMBERS:
             self.members[peer.name] = peer
-            self._spawn(self._redial(peer.name))
+            self._diallers[peer.name] = self._spawn(self._redial(peer.name))
+
+    def forget(self, name: str) -> None:
+        """Stop looking for a member that is gone for good. It may still join again."""
+        if self._post.reaches(name):
+            raise OperatorError(f"{name} is running; stop it before you forget it.")
+        if name not in self.members:
+            raise OperatorError(f"The cluster has no member called {name}.")
+        self._drop(name)
 
     async def stop(self) -> None:
         self._stopped = True
@@ -119,10 +130,20 @@ class Mesh:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
 
-    def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
+    def _spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         task = self._runtime.loop.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
+        return task
+
+    def _drop(self, name: str) -> None:
+        if name in self.members and name not in self._post.links:
+            del self.members[name]
+            self._met.pop(name, None)
+            self._warned.pop(name, None)
+            self._diallers.pop(name).cancel()
+            self._forgotten.add(name)
+            log.info("%s is forgotten.", name)
 
     async def _watch(self) -> None:
         while True:
@@ -224,6 +245,7 @@ class Mesh:
             old.wire.abort()
         link = self._post.links[peer.name] = Link(self._runtime, wire, theirs, self._post.route)
         self._warned.pop(peer.name, None)
+        self._forgotten.discard(peer.name)
         moved = self._met.get(peer.name, theirs.address) != theirs.address
         self._met[peer.name] = theirs.address
         if moved or peer.name not in self.members:
@@ -243,6 +265,8 @@ class Mesh:
     def _learn(self, members: Members) -> None:
         for text in members.addresses:
             peer = Address.parse(text)
+            if peer.name in self._forgotten:
+                continue
             if peer.name != self._post.name and self._met.get(peer.name) != text:
                 self._met.setdefault(peer.name, text)
                 if peer.name not in self._post.links:

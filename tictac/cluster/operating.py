@@ -17,7 +17,7 @@ PATIENCE = 30.0
 
 
 class Order(Struct, frozen=True):
-    action: Literal["name", "status", "join", "drain"]
+    action: Literal["name", "status", "join", "drain", "forget"]
     peer: str = ""
 
 
