@@ -184,6 +184,8 @@ class Members(_Message, frozen=True, tag=11):
     """Every node that the sender has known, as NAME@HOST:PORT."""
 
     addresses: list[str]
+    forgotten: list[str] = []
+    """The names of members that an operator has just retired."""
 
 
 class Holder(_Message, frozen=True):
