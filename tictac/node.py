@@ -155,7 +155,7 @@ class Node:
         self._gateways = Gateways(self.dispatcher.cast)
         if self.settings.gateways:
             node.on_created.append(self._gateways.created)
-        node.post.on(Spawn, lambda spawn: PComando(node).launch().cast(spawn.call))
+        node.post.on(Spawn, lambda spawn: PComando(node, spawn.call).spawn())
         node.post.on(Call, self._to_match)
         node.post.on(Report, self._pbalance.cast)
         node.post.on(Enqueue, self._matchmakers.cast)
@@ -206,7 +206,7 @@ class Node:
     def _to_match(self, call: Call) -> None:
         match = call.command.match if isinstance(call.command, MatchCommand) else ""
         if not self.services.house.deliver(match, call):
-            PComando(self.services).launch().cast(Stray(call))
+            Stray(self.services, call).spawn()
 
     def _node_up(self, name: str) -> None:
         node = self.services

@@ -1,7 +1,7 @@
 """pcomando: runs one command, on the node that pbalance named, and stops."""
 
 from collections.abc import Awaitable
-from typing import Any, final
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -33,13 +33,6 @@ class LoggedIn(Struct, frozen=True):
     seats: dict[str, str]
 
 
-@final
-class Stray(Struct, frozen=True):
-    """A call came to this node for a match that is not running here."""
-
-    call: Call
-
-
 class PComando(LoopActor):
     """Does a command's work and answers its psocket.
 
@@ -47,23 +40,21 @@ class PComando(LoopActor):
     that an update can never overtake a reply.
     """
 
-    _call: Call
-
-    def __init__(self, node: Services) -> None:
-        super().__init__(node.runtime)
+    def __init__(self, node: Services, call: Call) -> None:
+        self.runtime = node.runtime
         self._node = node
+        self._call = call
 
-    def on_receive(self, message: Call | Stray) -> None:
-        if type(message) is not Call:
-            self._call = message.call
-            return self._await(self._search())
-        self._call, command, node = message, message.command, self._node
+    def on_start(self) -> None:
+        node, call = self._node, self._call
         node.commands += 1
-        if not isinstance(command, cmd.MatchCommand):
-            return self._run(command, message.caller)
-        if node.house.deliver(command.match, message):
-            return self.exit()
-        return self._forward(command.match)
+        command = call.command
+        if type(command) is not cmd.Play and not isinstance(command, cmd.MatchCommand):
+            return self._run(command, call.caller)
+        if (match := node.house.venue.running.get(command.match)) is None:
+            return self._forward(command.match)
+        match.cast(call)
+        return self.exit()
 
     def on_failure(self, *_: Any) -> None:
         self._finish(Refusal("Something went wrong in the server.", "internal"))
@@ -159,3 +150,10 @@ class PComando(LoopActor):
         elif result is not None:
             self._node.post.send(call.caller.node, Answer(call.caller.conn, call.number, result))
         self.exit()
+
+
+class Stray(PComando):
+    """Takes over a call that came to this node for a match that is not running here."""
+
+    def on_start(self) -> None:
+        self._await(self._search())

@@ -219,7 +219,7 @@ class PSocket(LoopActor):
         if where in node.post.links:
             node.post.send(where, Spawn(call))
         else:
-            PComando(node).launch().cast(call)
+            PComando(node, call).spawn()
 
     def _logged_in(self, login: LoggedIn) -> None:
         slot = self._replies.find(login.number)

@@ -40,13 +40,17 @@ class LoopActor(pykka.Actor):
 
     def launch(self) -> "Ref[Self]":
         """Start an actor that has been constructed. Unlike `start`, this is type-checked."""
+        self.spawn()
+        return Ref(self)
+
+    def spawn(self) -> None:
+        """Start an actor that knows its work already, and that nobody needs to address."""
         self.alive = True
         self.runtime.actors += 1
         try:
             self.on_start()
         except Exception as error:
             self.crash(error)
-        return Ref(self)
 
     @property
     def actor_ref(self) -> "Ref[Self]":

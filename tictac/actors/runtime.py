@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-from collections import deque
 from collections.abc import Callable
 from typing import Any, Protocol
 
@@ -11,6 +10,8 @@ from tictac.actors.alarms import Alarms
 log = logging.getLogger(__name__)
 
 MAX_QUEUED = 1_000_000
+HOPS_A_TURN = 16
+"""Enough for all that has arrived to run its course; too little to starve the sockets."""
 
 
 class MailboxFullError(Exception):
@@ -36,27 +37,29 @@ class Runtime:
         self.loop = asyncio.get_running_loop()
         self.alarms = Alarms(self.loop, self.post)
         self.actors = 0
-        self._queue: deque[tuple[Receiver, Any]] = deque()
-        self._flushes: list[Callable[[], None]] = []
+        self.flushes: list[Callable[[], None]] = []
+        """A handler may append here itself, since a turn is under way. Others call `after_turn`."""
+        self._queue: list[tuple[Receiver, Any]] = []
         self._scheduled = False
 
     def post(self, receiver: Receiver, message: Any) -> None:
         """Deliver a message later in this turn of the loop, or in the next."""
-        if len(self._queue) >= MAX_QUEUED:
-            raise MailboxFullError
-        self._queue.append((receiver, message))
-        if not self._scheduled:
+        queue = self._queue
+        if not queue:
             self._schedule()
+        elif len(queue) >= MAX_QUEUED:
+            raise MailboxFullError
+        queue.append((receiver, message))
 
     def after_turn(self, flush: Callable[[], None]) -> None:
         """Call `flush` once the messages of this turn have been handled."""
-        self._flushes.append(flush)
-        if not self._scheduled:
-            self._schedule()
+        self.flushes.append(flush)
+        self._schedule()
 
     def _schedule(self) -> None:
-        self._scheduled = True
-        self.loop.call_soon(self._turn)
+        if not self._scheduled:
+            self._scheduled = True
+            self.loop.call_soon(self._turn)
 
     def _turn(self) -> None:
         try:
@@ -64,24 +67,23 @@ class Runtime:
             self._flush()
         finally:
             self._scheduled = False
-            if self._queue or self._flushes:
+            if self._queue or self.flushes:
                 self._schedule()
 
     def _deliver(self) -> None:
-        queue, take = self._queue, self._queue.popleft
-        # Enough for all that has arrived to run its course; too little to starve the sockets.
-        for _ in range(8 * len(queue) + 256):
-            if not queue:
+        for _ in range(HOPS_A_TURN):
+            if not self._queue:
                 return
-            receiver, message = take()
-            if receiver.alive:
-                try:
-                    receiver.on_receive(message)
-                except Exception as error:
-                    receiver.crash(error)
+            messages, self._queue = self._queue, []
+            for receiver, message in messages:
+                if receiver.alive:
+                    try:
+                        receiver.on_receive(message)
+                    except Exception as error:
+                        receiver.crash(error)
 
     def _flush(self) -> None:
-        flushes, self._flushes = self._flushes, []
+        flushes, self.flushes = self.flushes, []
         for flush in flushes:
             try:
                 flush()

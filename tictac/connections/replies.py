@@ -3,6 +3,8 @@
 import asyncio
 from time import monotonic
 
+from msgspec import Struct
+
 from tictac.actors.runtime import Runtime
 from tictac.protocol.commands import Command, SetMode
 from tictac.protocol.text import escape
@@ -10,21 +12,18 @@ from tictac.rules.refusal import Refusal
 from tictac.tally import Tally
 
 
-class Slot:
+class Slot(Struct, gc=False):
     """A command's place in the order of replies."""
 
-    __slots__ = ("after", "cmdid", "command", "number", "parts", "reply", "started")
-
-    def __init__(self, number: int, cmdid: str, command: Command | None, started: float) -> None:
-        self.number = number
-        self.cmdid = cmdid
-        self.command = command
-        self.started = started
-        self.parts = 0
-        """For a command that goes to several matches: how many have yet to answer."""
-        self.reply: str | None = None
-        self.after = ""
-        """Updates that must not overtake the reply."""
+    number: int
+    cmdid: str
+    command: Command | None
+    started: float
+    parts: int = 0
+    """For a command that goes to several matches: how many have yet to answer."""
+    reply: str | None = None
+    after: str = ""
+    """Updates that must not overtake the reply."""
 
 
 class Replies:
@@ -85,7 +84,7 @@ class Replies:
             self._out += text
         else:
             self._out = text
-            self._runtime.after_turn(self.flush)
+            self._runtime.flushes.append(self.flush)
 
     def flush(self) -> None:
         text, self._out = self._out, ""

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from operator import attrgetter
 from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from tictac.matches.table import Table
@@ -15,21 +16,18 @@ from tictac.rules.view import View
 _name: Callable[[Any], str] = attrgetter("name")
 
 
-class Scene:
+class Scene(Struct, gc=False):
     """Renders one table, making each view once however many viewers share it.
 
     A seat of None is an observer. `arriving` adds what never changes, for somebody new.
     """
 
-    __slots__ = ("_shared_text", "_views", "clock_left", "game", "node", "table")
-
-    def __init__(self, game: AnyGame, table: Table, node: str, clock_left: float = 0.0) -> None:
-        self.game = game
-        self.table = table
-        self.node = node
-        self.clock_left = clock_left
-        self._views: dict[Seat | None, View] = {}
-        self._shared_text = ""
+    game: AnyGame
+    table: Table
+    node: str
+    clock_left: float = 0.0
+    _views: dict[Seat | None, View] = {}
+    _shared_text: str = ""
 
     def view(self, seat: Seat | None) -> View:
         if self.game.open_information:
