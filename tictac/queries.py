@@ -1,5 +1,6 @@
 """The commands that only look: LSG, WHO, STA, GMS and HLP. Each gives a reply's payload."""
 
+from collections import Counter
 from collections.abc import Collection
 from typing import Any
 
@@ -69,9 +70,17 @@ async def list_nodes(node: Services, mode: Mode) -> str:
     return listings.render(mode, "nodes", rows, words, {"node": node.name}, NODE_COLUMNS)
 
 
-def list_games(node: Services, mode: Mode) -> str:
-    rows = [_game_row(game) for game in node.catalogue.values()]
-    return listings.render(mode, "games", rows, list(node.catalogue), {}, ("gameID", "title"))
+def list_games(node: Services, mode: Mode, topic: str = "") -> str | Refusal:
+    """One game, one family's games, or by default those of no family and each family's size."""
+    names = [name for name in node.catalogue if topic in (name, _family(name))]
+    if topic and not names:
+        return no_such_game(topic)
+    families = {} if topic else dict(Counter(filter(None, map(_family, node.catalogue))))
+    rows = [_game_row(node.catalogue[name]) for name in names]
+    fields = {"families": families or None}
+    text = listings.render(mode, "games", rows, names, fields, ("gameID", "title"))
+    hints = [f"GMS 1 {family} lists {count} more." for family, count in families.items()]
+    return text + to_comments(hints) if mode == "board" else text
 
 
 def explain(node: Services, topic: str, mode: Mode) -> str | Refusal:
@@ -83,6 +92,11 @@ def explain(node: Services, topic: str, mode: Mode) -> str | Refusal:
     elif (game := node.catalogue.get(topic.lower())) is not None:
         options = [f"Option {key}: {meaning}" for key, meaning in game.options.items()]
         lines = [f"NEW 1 {game.name} starts {game.title}.", game.help, *options]
+    elif members := [name for name in node.catalogue if _family(name) == topic.lower()]:
+        lines = [
+            f"GMS 1 {topic.lower()} lists this family's {len(members)} games.",
+            f"HLP 1 {members[0]} explains one, and NEW 1 {members[0]} starts it.",
+        ]
     else:
         return Refusal(f"Ask about a game, or one of {', '.join(USAGE)}.", "bad_argument")
     if mode == "json":
@@ -99,6 +113,11 @@ def no_such_game(game: str) -> Refusal:
 def missing(node: Services, answered: Collection[str]) -> list[str]:
     """The known nodes that are not among those that answered."""
     return sorted({node.name, *node.mesh.members}.difference(answered))
+
+
+def _family(game: str) -> str:
+    """`openspiel` for `openspiel.chess`, and nothing for a name without a dot."""
+    return game.partition(".")[0] if "." in game else ""
 
 
 def _match_row(listing: Listing) -> dict[str, Any]:
