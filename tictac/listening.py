@@ -1,14 +1,31 @@
 """Opening the ports that a node listens on."""
 
+import contextlib
 import errno
 import ipaddress
 import os
 import socket
+import sys
 from collections.abc import Sequence
 
 from tictac.errors import OperatorError
 
 BACKLOG = 4096
+
+
+def raise_file_limit() -> int:
+    """Let this process open as many sockets as the system allows it, and return that number."""
+    if sys.platform == "win32":
+        return sys.maxsize
+    import resource
+
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    for wanted in (most, 10_240):  # macOS calls the limit infinite, and refuses to set it so.
+        with contextlib.suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
+            break
+    limit, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
+    return sys.maxsize if limit == resource.RLIM_INFINITY else limit
 
 
 def listen(host: str, ports: Sequence[int], purpose: str) -> list[socket.socket]:

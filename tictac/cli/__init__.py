@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from tictac.cli import cluster, node, operate, play
+from tictac.cli import bench, cluster, node, operate, play
 from tictac.errors import OperatorError
 from tictac.protocol.text import escape
 
@@ -21,6 +21,7 @@ app.command()(play.play)
 app.command()(operate.status)
 app.command()(operate.join)
 app.command()(operate.drain)
+app.command()(bench.bench)
 
 
 @app.callback(invoke_without_command=True)

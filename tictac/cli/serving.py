@@ -6,14 +6,13 @@ import gc
 import json
 import logging
 import os
-import sys
 import threading
 from collections.abc import Callable
 
 from tictac.cli.common import on_stop_signal
 from tictac.cluster.address import LINK_PORTS, host_and_port
 from tictac.errors import OperatorError
-from tictac.listening import is_loopback
+from tictac.listening import is_loopback, raise_file_limit
 from tictac.node import Node
 from tictac.plugins import load_games
 from tictac.settings import Settings
@@ -100,12 +99,7 @@ def _on_end_of_input(stop: Callable[[], None]) -> None:
 
 
 def _tune_process() -> None:
-    if sys.platform != "win32":
-        import resource
-
-        _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-        with contextlib.suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+    raise_file_limit()
     # Serving makes almost no reference cycles, so the collector need seldom run.
     gc.freeze()
     gc.set_threshold(50_000, 20, 100)
