@@ -75,8 +75,8 @@ class PComando(LoopActor):
                 self._await(queries.list_players(node, command, caller.mode))
             case cmd.ListNodes():
                 self._await(queries.list_nodes(node, caller.mode))
-            case cmd.ListGames():
-                self._finish(queries.list_games(node, caller.mode))
+            case cmd.ListGames(topic):
+                self._finish(queries.list_games(node, caller.mode, topic))
             case cmd.Help(topic):
                 self._finish(queries.explain(node, topic, caller.mode))
             case cmd.Ping():

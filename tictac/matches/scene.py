@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from tictac.matches.table import Table
 from tictac.protocol.text import Mode, to_comments, to_fields, to_json
 from tictac.rules.drawing import draw
-from tictac.rules.game import AnyGame, Seat
+from tictac.rules.game import AnyGame, Seat, not_among
 from tictac.rules.view import View
 
 _name: Callable[[Any], str] = attrgetter("name")
@@ -138,6 +138,9 @@ class Scene(Struct, gc=False):
             winners = f"Winner: {self._names(table.winners)}" if table.winners else "No winner"
             return [*lines, f"{winners} ({table.reason})."]
         if seat in table.turn:
+            if self.view(seat).board is None:
+                actions = self.game.legal_moves(table.state, seat)
+                lines.append(not_among([action.move for action in actions]).reason)
             return [*lines, f"Your move: PLA 1 {table.id} MOVE"]
         return [*lines, f"To move: {self._names(table.turn)}"]
 

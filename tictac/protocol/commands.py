@@ -34,7 +34,7 @@ class Help(_Command, frozen=True, tag=105):
 
 
 class ListGames(_Command, frozen=True, tag=106):
-    pass
+    topic: str = ""
 
 
 class ListNodes(_Command, frozen=True, tag=107):

@@ -21,7 +21,7 @@ USAGE = {
     "LEA": ("LEA id gameid", "Stop watching."),
     "MSG": ("MSG id gameid [to=NAME] text", "Talk to the others in a match, or to one."),
     "MOD": ("MOD id text|json|board", "Choose how replies are written; board draws the game."),
-    "GMS": ("GMS id", "List the games."),
+    "GMS": ("GMS id [family or game]", "List the games, or those of a family such as openspiel."),
     "WHO": ("WHO id [limit=N] [after=C]", "List the players who are connected."),
     "STA": ("STA id", "List the nodes and their loads."),
     "HLP": ("HLP id [verb or game]", "Explain a command or a game."),

@@ -47,7 +47,7 @@ class Parser:
             "BGN": lambda words, latest: cmd.Begin(_only_match(words, latest)),
             "LEA": lambda words, latest: cmd.Leave(_only_match(words, latest)),
             "HLP": lambda words, _: cmd.Help(" ".join(words)),
-            "GMS": lambda *_: cmd.ListGames(),
+            "GMS": lambda words, _: cmd.ListGames(" ".join(words).lower()),
             "STA": lambda *_: cmd.ListNodes(),
             "PNG": lambda *_: cmd.Ping(),
             "BYE": lambda *_: cmd.Bye(),
