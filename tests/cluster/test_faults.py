@@ -7,6 +7,8 @@ import pytest
 from tests.cluster.watching import Gauge, listed, seqs
 from tests.support.nodes import new_match_on
 from tests.support.players import eventually
+from tictac import psocket
+from tictac.cluster.address import Address
 
 
 def table(owner, first, second, *options):
@@ -150,3 +152,16 @@ def test_a_node_that_is_back_before_it_was_missed_is_not_taken_for_a_twin(cluste
     cluster.await_mesh([node, survivor])
     assert ana.update("matchLost").match == match
     assert "Refused" not in survivor.log
+
+
+def test_a_move_for_a_node_that_dies_is_answered_without_waiting_for_its_deadline(
+    cluster, embed, monkeypatch
+):
+    monkeypatch.setattr(psocket, "DEADLINE", 1000)
+    (b,) = cluster.start("b")
+    a = embed(cookie=cluster.cookie, peers=[Address.parse(b.address)])
+    eventually(lambda: b.sees() == {"a", "b"})
+    ana = a.player("ana")
+    match = table(b, ana, b.player("bob"))
+    b.pause()
+    assert ana.ask("PLA", match, 5).code == "unknown_outcome"

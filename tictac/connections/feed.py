@@ -83,6 +83,7 @@ class Feed:
         match message:
             case NodeDown(node):
                 self.matches.lose_node(node)
+                self._give_up_on(node)
             case Lost(_, match, node):
                 if (known := self.matches.get(match)) is not None and known.node == node:
                     known.lost = True
@@ -101,6 +102,14 @@ class Feed:
         self.retry_at = now + self._retry_wait if wanted else 0.0
         self._retry_wait = min(2 * self._retry_wait, LAST_RETRY)
         return wanted
+
+    def _give_up_on(self, node: str) -> None:
+        """No answer will come from that node's matches, so don't wait for the deadline."""
+        for slot in list(self.replies.slots):
+            if slot.reply is None and isinstance(slot.command, cmd.MatchCommand):
+                known = self.matches.get(slot.command.match)
+                if known is not None and known.node == node:
+                    self.replies.refuse(slot, UNKNOWN)
 
     def _arrived(self, command: cmd.Command | None, answer: Answer) -> None:
         if isinstance(command, (*cmd.SEATING, cmd.Observe)):
