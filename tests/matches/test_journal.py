@@ -7,7 +7,8 @@ import pytest
 from tests.support.players import eventually
 from tests.support.stores import FickleStore
 from tests.support.transcripts import at_tictactoe
-from tictac.store.events import Played
+from tictac.matches import journal
+from tictac.store.events import Played, TimedOut
 
 
 @pytest.fixture
@@ -131,3 +132,17 @@ def test_the_end_of_a_grace_period_is_not_announced_before_it_is_stored(embed, s
     store.mend()
     assert talk["bob"].update("matchFinished")["reason"] == "abandoned"
     assert talk["cy"].reply()["total"] == "0"
+
+
+def test_a_commit_that_hangs_is_charged_to_no_clock(embed, store, monkeypatch):
+    monkeypatch.setattr(journal, "OUTAGE", 0.1)
+    node = embed(store=store)
+    talk = at_tictactoe(node, "cy", options="clock=2")
+    store.hold()
+    talk["ana"].send("PLA 1 . 5")
+    store.await_commit()
+    assert talk["cy"].ask("OBS", talk.words["m"]).code == "unknown_outcome"  # After 4.5 s.
+
+    store.mend()
+    assert talk["bob"].ok("PLA", ".", 1)["status"] == "playing"
+    assert TimedOut() not in [event for _, event in store.log]

@@ -18,6 +18,8 @@ Letter: TypeAlias = tuple[str, Message]
 """A node, and a message for it."""
 
 MAX_HELD = 200_000
+BUSY = 4
+"""A batch this long shows that more will gather if the next one waits. A lone player never does."""
 HEARTBEAT = 0.5
 RETRY = 0.25
 OUTAGE = 2.0
@@ -42,6 +44,7 @@ class Journal:
         self._batch: list[tuple[str, Event]] = []
         self._held: list[tuple[str, Any]] = []
         self._in_flight = False
+        self._began = 0.0
         self._wanted = asyncio.Event()
 
     @property
@@ -53,6 +56,11 @@ class Journal:
             and len(self._held) < MAX_HELD
             and monotonic() < self._store.valid_until
         )
+
+    @property
+    def stalled(self) -> bool:
+        """Whether a commit has taken so long that it will count as downtime."""
+        return self._in_flight and monotonic() - self._began > OUTAGE
 
     def append(self, match: str, event: Event, letters: Iterable[Letter] = ()) -> None:
         """Store an event, and then send the letters about it."""
@@ -117,7 +125,7 @@ class Journal:
     async def _write(self, renew: bool) -> None:
         self._wanted.clear()
         batch, held, began = self._batch, self._held, monotonic()
-        self._batch, self._held, self._in_flight = [], [], True
+        self._batch, self._held, self._in_flight, self._began = [], [], True, began
         lapsed = began >= self._store.valid_until
         if batch or renew or lapsed:
             await self._insist(lambda: self._store.commit(batch))
@@ -127,6 +135,8 @@ class Journal:
             self.ready_since = monotonic()
         self._release(held)
         self._in_flight = False
+        if len(batch) >= BUSY and (pause := began + self._store.spacing - monotonic()) > 0:
+            await asyncio.sleep(pause)
 
     async def _insist(self, work: Callable[[], Awaitable[None]]) -> None:
         while True:

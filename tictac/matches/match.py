@@ -151,7 +151,8 @@ class Match(LoopActor):
 
     def _check_time(self) -> float:
         """Do what is due. If that can't be done now, say how long to pause."""
-        if not self._sitting.venue.journal.ready:
+        journal = self._sitting.venue.journal
+        if not journal.ready or journal.stalled:
             return RETRY
         try:
             self._end_grace_periods(monotonic())

@@ -43,6 +43,9 @@ class Store(ABC):
     """Whether other nodes use the same store. If so, the node calls `claim` and `commit`, with an
     empty batch if need be, several times a lease."""
 
+    spacing = 0.0
+    """Seconds that a busy node leaves between the starts of commits, to share out their cost."""
+
     valid_until = math.inf
     """Until when, by `time.monotonic`, no other node can have taken this node's matches."""
 

@@ -53,6 +53,7 @@ class PostgresStore(Store):
     """
 
     shared = True
+    spacing = 0.004
 
     def __init__(
         self, url: str, *, node: str, keep: float, lease: float = LEASE, patience: float = PATIENCE

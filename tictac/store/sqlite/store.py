@@ -57,6 +57,8 @@ class _Clerk(pykka.ThreadingActor):
 class SqliteStore(Store):
     """Keeps one node's matches in one file, and closed ones for `keep` seconds."""
 
+    spacing = 0.004
+
     def __init__(self, path: Path, *, keep: float) -> None:
         self._path = path
         self._keep = keep
