@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from tictac import Action, Board, Game, Outcome, Piece, Pos, Seat, Setup, View
 
 COLS, ROWS = 7, 6
+BOARD = Board(COLS, ROWS, col_names=list("1234567"))
 COLORS = ("#ef4444", "#facc15")
 
 
@@ -32,7 +33,7 @@ class ConnectFour(Game[State, str]):
         return [len(state.discs) % 2]
 
     def legal_moves(self, state: State, seat: Seat) -> Iterator[Action]:
-        for x, key in enumerate("1234567"):
+        for x, key in enumerate(BOARD.col_names):
             if (cell := landing(state, x)).y >= 0:
                 yield Action(key, to=cell, keys=[key])
 
@@ -54,4 +55,4 @@ class ConnectFour(Game[State, str]):
             for n, cell in enumerate(state.discs)
         ]
         played = "".join(str(disc.x + 1) for disc in state.discs)
-        return View({"played": played}, Board(COLS, ROWS, col_names="1234567"), pieces)
+        return View({"played": played}, BOARD, pieces)
