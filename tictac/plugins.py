@@ -36,14 +36,21 @@ def load_games(
         for game in games_in(file):
             if games.setdefault(game.name, game) is not game:
                 raise OperatorError(f"{file}: there is a game called {game.name} already.")
-    for (name, key), value in settings.items():
-        if name not in games:
-            raise OperatorError(f"--set names the game {name}, which is not installed.")
-        try:
-            games[name].configure(key, value)
-        except ValueError as error:
-            raise OperatorError(str(error)) from None
+    configure(games, settings)
     return games
+
+
+def configure(games: Mapping[str, AnyGame], settings: Mapping[tuple[str, str], str]) -> None:
+    """Give games the values of `--set`, by game and key."""
+    try:
+        for (name, key), value in settings.items():
+            if name not in games:
+                raise OperatorError(f"--set names the game {name}, which is not installed.")
+            games[name].configure(key, value)
+        for name in dict.fromkeys(name for name, _ in settings):
+            games[name].check_settings()
+    except ValueError as error:
+        raise OperatorError(str(error)) from None
 
 
 def games_in(file: Path) -> list[AnyGame]:

@@ -7,10 +7,7 @@
 `…` matches anything. `$m` matches one word, and from then on stands for it, in both directions.
 """
 
-import re
-
-_step = re.compile(r"(\w+)([<>]) (.*)").fullmatch
-_holes = re.compile(r"(…|\$[a-z]\w*)").split
+from tictac.testing.transcript import Words, steps
 
 
 class Conversation:
@@ -18,7 +15,7 @@ class Conversation:
 
     def __init__(self, node, *logged_in):
         self.node = node
-        self.words = {}
+        self.words = Words()
         self._people = {}
         for name in logged_in:
             self.words[f"{name}_token"] = self[name].log_in(name).token
@@ -30,10 +27,9 @@ class Conversation:
 
     def expect(self, transcript):
         """Play a transcript, and check that nobody was sent a line that it leaves out."""
-        for line in filter(None, map(str.strip, transcript.splitlines())):
-            name, direction, text = _step(line).groups()
+        for name, direction, text in steps(transcript):
             if direction == ">":
-                self[name].send(re.sub(r"\$([a-z]\w*)", lambda it: self.words[it[1]], text))
+                self[name].send(self.words.fill(text))
             elif text == "(closed)":
                 assert self[name].read() is None, self[name].heard[-1]
                 self.drop(name)
@@ -49,23 +45,10 @@ class Conversation:
         self._people.pop(name).close()
 
     def fits(self, expected, text):
-        """Whether a line is as expected. If so, its new words are remembered."""
-        found = re.fullmatch("".join(map(self._pattern, _holes(expected))), text)
-        self.words.update(found.groupdict() if found else {})
-        return found is not None
+        return self.words.fits(expected, text)
 
     def _hear(self, name, expected):
-        text = getattr(self[name].read(), "text", "(closed)")
-        assert self.fits(expected, text), f"{name} expected: {expected}\n{name} got:      {text}"
-
-    def _pattern(self, part):
-        if part == "…":
-            return ".*"
-        if part[:1] != "$":
-            return re.escape(part)
-        return (
-            re.escape(self.words[part[1:]]) if part[1:] in self.words else rf"(?P<{part[1:]}>\w+)"
-        )
+        self.words.hear(name, expected, getattr(self[name].read(), "text", "(closed)"))
 
 
 def at_tictactoe(node, *bystanders, options=""):

@@ -201,6 +201,10 @@ class Game(ABC, Generic[S, M]):
         """Take `--set GAME.KEY=VALUE` as the node starts, or raise ValueError with a sentence."""
         raise ValueError(f"{self.name} has no setting called {key}.")
 
+    def check_settings(self) -> None:
+        """After the last `configure`, raise ValueError if the settings don't go together."""
+        return
+
     def encode(self, state: S) -> bytes:
         """A state as bytes for the store. Dataclasses with annotated fields need no code."""
         return msgspec.msgpack.encode(state)
