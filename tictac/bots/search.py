@@ -3,12 +3,19 @@
 import math
 import random
 from time import monotonic
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 from tictac.rules.game import AnyGame, Outcome, Seat
 from tictac.rules.refusal import Refusal
 
 MAX_PLAYOUT = 300
+
+
+@runtime_checkable
+class Searching(Protocol):
+    """A game with a quicker search of its own, as OpenSpiel's have."""
+
+    def search_state(self, state: Any, seat: Seat, seconds: float) -> str | None: ...
 
 
 class _Branch:

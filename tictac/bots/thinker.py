@@ -35,6 +35,10 @@ def solve(games: Mapping[str, AnyGame], puzzle: Puzzle) -> str | None:
     if puzzle.state is None:
         return None
     state = game.decode(puzzle.state)
+    if isinstance(game, search.Searching) and (
+        move := game.search_state(state, puzzle.seat, SEARCH_SECONDS)
+    ):
+        return move
     return search.best_move(
         game, state, puzzle.seat, random.Random(), SEARCH_SECONDS, SEARCH_PLAYOUTS
     )
