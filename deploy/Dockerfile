@@ -1,0 +1,28 @@
+# A tictac node. From the top of the repository: docker build -f deploy/Dockerfile -t tictac .
+ARG PYTHON_IMAGE=python:3.13-slim-trixie
+
+FROM ${PYTHON_IMAGE} AS build
+ENV PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1
+WORKDIR /src
+# The libraries come first, so that a change to our own code does not fetch them again.
+COPY pyproject.toml constraints.txt ./
+RUN python3 -c 'import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["project"]["dependencies"], sep="\n")' > libraries.txt \
+    && python3 -m venv --without-pip /opt/tictac \
+    && python3 -m pip --python /opt/tictac/bin/python install --quiet -c constraints.txt -r libraries.txt
+COPY . .
+RUN python3 -m pip --python /opt/tictac/bin/python install --quiet --no-deps . \
+    && install -m 755 deploy/node/demo.py /opt/tictac/bin/tictac-demo \
+    && install -m 755 deploy/node/make_secrets.py /opt/tictac/bin/tictac-make-secrets \
+    && install -m 755 deploy/node/ready.py /opt/tictac/bin/tictac-ready
+
+FROM ${PYTHON_IMAGE}
+# A new volume takes its owner from the folder that it is mounted on.
+RUN useradd --uid 10001 --user-group --home-dir /data --no-create-home tictac \
+    && install -d -o tictac -g tictac /data /secrets/node /secrets/database
+COPY --from=build /opt/tictac /opt/tictac
+ENV PATH=/opt/tictac/bin:$PATH PYTHONUNBUFFERED=1 TICTAC_BIND=0.0.0.0 TICTAC_PORT=8000 TICTAC_DATA=/data
+USER 10001:10001
+WORKDIR /data
+EXPOSE 8000 4370
+HEALTHCHECK --interval=3s --timeout=5s --start-period=60s CMD ["python3", "-IS", "/opt/tictac/bin/tictac-ready"]
+CMD ["tictac", "node"]
