@@ -1,13 +1,19 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint check bench setup
+.PHONY: run test test-compose test-failover lint check bench setup
 
 run: setup  ## Start three nodes on ports 8000 and up
 	$(BIN)/tictac cluster --nodes 3
 
 test: setup  ## Run the tests
 	$(BIN)/pytest -q -n 3
+
+test-compose: setup  ## Test the Compose stack in real containers (needs Docker; minutes)
+	$(BIN)/pytest -q tests/deploy/test_compose.py
+
+test-failover: setup  ## Test upgrades, PostgreSQL and Patroni in containers (needs Docker; long)
+	$(BIN)/pytest -v -s tests/deploy/test_ha.py tests/deploy/test_postgres.py tests/deploy/test_upgrade.py
 
 lint: setup  ## Check style, types and the direction of imports
 	$(BIN)/ruff check .
