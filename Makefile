@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-compose test-failover lint check bench setup
+.PHONY: run test test-compose test-failover lint check bench fuzz setup
 
 run: setup  ## Start three nodes on ports 8000 and up
 	$(BIN)/tictac cluster --nodes 3
@@ -26,6 +26,12 @@ check: lint test
 bench: setup  ## Compare CPU and memory with the Erlang baseline (needs erl and erlc)
 	$(BIN)/python bench/yardstick.py --tictac $(BIN)/tictac --nodes 1
 	$(BIN)/python bench/yardstick.py --tictac $(BIN)/tictac --nodes 3
+
+fuzz: setup  ## Fuzz the line parser, the link decoder and PROXY headers, for FUZZ_SECONDS each
+	$(BIN)/pip install --quiet --constraint constraints.txt atheris
+	for target in lines links headers; do \
+		$(BIN)/python -m fuzz.run $$target -max_total_time=$(or $(FUZZ_SECONDS),300) || exit 1; \
+	done
 
 setup: .venv/installed
 
