@@ -1,30 +1,19 @@
 """dispatcher: accepts connections, and starts a psocket for each."""
 
 import asyncio
-import contextlib
-import functools
-import logging
 import socket
 from collections.abc import Callable, Sequence
-from time import monotonic
 from typing import Any
 
 from tictac.actors.actor import LoopActor, Ref
-from tictac.connections import proxy
+from tictac.connections import proxy, refusing
+from tictac.connections.doorman import Doorman, keep_alive
 from tictac.connections.proxy import IpAddress
-from tictac.connections.roster import Evict
 from tictac.connections.stream import Stream
 from tictac.psocket import PSocket
 from tictac.services import Services
 from tictac.web.site import Site
 
-log = logging.getLogger(__name__)
-
-PAUSE = 0.1
-WARN_EVERY = 60.0
-ACCEPTS_A_TURN = 64
-MAX_TURNED_AWAY = 256
-"""How many refused connections may linger to be told why. Further ones are just closed."""
 TLS_HANDSHAKE = 10.0
 TLS_RECORD = b"\x16"
 NEEDS_TLS = b"ERROR - bad_command This port needs TLS. Try: openssl s_client -connect HOST:PORT\r\n"
@@ -41,12 +30,15 @@ class Dispatcher(LoopActor):
         self._node = node
         self._listeners = listeners
         self._site = site
-        self._turned_away = 0
-        self._warned = -WARN_EVERY
+        self._doorman = Doorman(node, refusing.over_limit)
+        context = node.settings.client_tls
+        self._tls: dict[str, Any] = (
+            {"ssl": context, "ssl_handshake_timeout": TLS_HANDSHAKE} if context else {}
+        )
 
     def on_start(self) -> None:
         for listener in self._listeners:
-            self.background(self._accept(listener))
+            self.background(self._doorman.accept(listener, self.actor_ref.cast))
 
     def on_receive(self, client: socket.socket) -> None:
         self.background(self._admit(client))
@@ -59,105 +51,39 @@ class Dispatcher(LoopActor):
     ) -> asyncio.Protocol:
         return self._site.connection(client, on_close)
 
-    async def _accept(self, listener: socket.socket) -> None:
-        loop, waiting = self.runtime.loop, asyncio.Event()
-        while True:
-            loop.add_reader(descriptor := listener.fileno(), waiting.set)
-            try:
-                await waiting.wait()
-            finally:
-                loop.remove_reader(descriptor)
-                waiting.clear()
-            try:
-                for _ in range(ACCEPTS_A_TURN):
-                    self.actor_ref.cast(listener.accept()[0])
-            except (BlockingIOError, ConnectionError):
-                pass
-            except OSError as error:  # Out of file descriptors: callers wait in the backlog.
-                if monotonic() - self._warned > WARN_EVERY:
-                    self._warned = monotonic()
-                    log.warning("New connections must wait: %s.", error.strerror)
-                await asyncio.sleep(PAUSE)
-
     async def _admit(self, sock: socket.socket) -> None:
-        on_close: Callable[[], None] = _nothing
+        on_close = None
         try:
             sock.setblocking(False)
             client = None if sock.family == socket.AF_UNIX else await self._identify(sock)
-            welcome, on_close = self._count(client)
-            tls = await self._expect_tls(sock) if client is not None else {}
+            tls = {} if client is None else self._tls
+            if (on_close := self._doorman.enter(client)) is None:
+                await self._doorman.refuse(sock, **tls)
+                return
+            if tls:
+                await _expect_tls(sock)
             stream = Stream(self, client, on_close)
             await self.runtime.loop.connect_accepted_socket(lambda: stream, sock, **tls)
         except (OSError, ValueError):
             sock.close()
-            on_close()
-        else:
-            if not welcome:
-                stream.psocket.cast(Evict("limit"))
+            if on_close is not None:
+                on_close()
 
     async def _identify(self, sock: socket.socket) -> IpAddress:
-        _keep_alive(sock, self._node.limits.keepalive_seconds)
+        keep_alive(sock, self._node.limits.keepalive_seconds)
         peer = proxy.plain(sock.getpeername()[0])
         if not self._node.admission.is_proxy(peer):
             return peer
         async with asyncio.timeout(self._node.limits.login_seconds):
             return await proxy.read_header(sock) or peer
 
-    def _count(self, client: IpAddress | None) -> tuple[bool, Callable[[], None]]:
-        """Whether a connection is within the limits, and what to call when it has closed."""
-        admission = self._node.admission
-        if client is None or not admission.is_limited(client):
-            return True, _nothing
-        if admission.enter(client):
-            return True, _Once(functools.partial(admission.leave, client))
-        self._node.tally.refused_connections += 1
-        if self._turned_away >= MAX_TURNED_AWAY:
+
+async def _expect_tls(sock: socket.socket) -> None:
+    async with asyncio.timeout(TLS_HANDSHAKE):
+        if await proxy.peek(sock, 1) != TLS_RECORD:
+            refusing.dismiss(sock, _needs_tls)
             raise ConnectionRefusedError
-        self._turned_away += 1
-        return False, _Once(self._sent_away)
-
-    def _sent_away(self) -> None:
-        self._turned_away -= 1
-
-    async def _expect_tls(self, sock: socket.socket) -> dict[str, Any]:
-        context = self._node.settings.client_tls
-        if context is None:
-            return {}
-        async with asyncio.timeout(TLS_HANDSHAKE):
-            if await proxy.peek(sock, 1) != TLS_RECORD:
-                sock.recv(1 << 16)
-                sock.send(NEEDS_TLS)
-                raise ConnectionRefusedError
-        return {"ssl": context, "ssl_handshake_timeout": TLS_HANDSHAKE}
 
 
-class _Once:
-    """A failed TLS handshake may or may not be reported to the protocol as well."""
-
-    __slots__ = ("_action",)
-
-    def __init__(self, action: Callable[[], None]) -> None:
-        self._action = action
-
-    def __call__(self) -> None:
-        action, self._action = self._action, _nothing
-        action()
-
-
-def _nothing() -> None:
-    pass
-
-
-def _keep_alive(sock: socket.socket, seconds: int) -> None:
-    """Have the kernel find out, in about that many seconds, that a client has vanished."""
-    sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    sock.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
-    options = {
-        "TCP_KEEPIDLE": max(1, seconds // 2),
-        "TCP_KEEPINTVL": max(1, seconds // 6),
-        "TCP_KEEPCNT": 3,
-        "TCP_USER_TIMEOUT": seconds * 1000,
-    }
-    for name, value in options.items():
-        with contextlib.suppress(AttributeError, OSError):  # Not every system has each.
-            sock.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
+def _needs_tls(opening: bytes) -> bytes:
+    return refusing.in_kind(opening, NEEDS_TLS, "400 Bad Request", "This port needs https://.")
