@@ -4,6 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support.embedded import EmbeddedNode
+from tests.support.hosts import Network, require_namespaces
 from tests.support.nodes import Cluster
 
 settings.register_profile(
@@ -20,6 +21,14 @@ def cluster(tmp_path):
     for node in made.nodes:
         if node.process is not None:
             print(node.log)
+
+
+@pytest.fixture
+def network(tmp_path):
+    """Makes machines of their own, for default ports and mDNS: `one = network.host()`."""
+    require_namespaces()
+    with contextlib.ExitStack() as stack:
+        yield Network(tmp_path, stack)
 
 
 @pytest.fixture

@@ -7,8 +7,13 @@ import os
 import socket
 import sys
 from collections.abc import Sequence
+from typing import TypeAlias
+
+import ifaddr
 
 from tictac.errors import OperatorError
+
+Interface: TypeAlias = ipaddress.IPv4Interface | ipaddress.IPv6Interface
 
 BACKLOG = 4096
 
@@ -30,7 +35,7 @@ def raise_file_limit() -> int:
 
 def listen(host: str, ports: Sequence[int], purpose: str) -> list[socket.socket]:
     """Listen on every address of `host`, at the first of `ports` that is free on them all."""
-    addresses = _resolve(host)
+    addresses = resolve(host)
     if not addresses:
         raise OperatorError(f"The host name {host} is unknown; check --name, or add --bind.")
     for port in ports:
@@ -50,21 +55,34 @@ def listen(host: str, ports: Sequence[int], purpose: str) -> list[socket.socket]
 
 def is_loopback(host: str) -> bool | None:
     """Whether a host resolves to loopback alone, or None if it does not resolve."""
-    found = [ipaddress.ip_address(address) for _, address in _resolve(host)]
+    found = [ipaddress.ip_address(address) for address in resolve(host)]
     return all(address.is_loopback for address in found) if found else None
 
 
-def _resolve(host: str) -> list[tuple[socket.AddressFamily, str]]:
+def interfaces() -> list[Interface]:
+    """This machine's addresses, less the link-local ones of IPv6, which need a scope."""
+    found = (
+        ipaddress.ip_interface(f"{it.ip if it.is_IPv4 else it.ip[0]}/{it.network_prefix}")
+        for adapter in ifaddr.get_adapters()
+        for it in adapter.ips
+    )
+    return [it for it in found if it.version == 4 or not it.is_link_local]
+
+
+def resolve(host: str) -> list[str]:
+    """A host's addresses, those of IPv4 first. It may block."""
     try:
         found = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
     except (OSError, UnicodeError):
         return []
-    return sorted({(family, str(address[0])) for family, _, _, _, address in found})
+    addresses = dict.fromkeys(str(address[0]) for *_, address in found)
+    return sorted(addresses, key=lambda address: ":" in address)
 
 
-def _listen_at(addresses: list[tuple[socket.AddressFamily, str]], port: int) -> list[socket.socket]:
+def _listen_at(addresses: list[str], port: int) -> list[socket.socket]:
     sockets: list[socket.socket] = []
-    for family, address in addresses:
+    for address in addresses:
+        family = socket.AF_INET6 if ":" in address else socket.AF_INET
         everywhere = address == "::" and socket.has_dualstack_ipv6()
         try:
             listener = socket.create_server(

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import re
 import traceback
 from datetime import UTC, datetime
 
@@ -33,7 +34,11 @@ class Formatter(logging.Formatter):
 
     def format(self, record: logging.LogRecord) -> str:
         when = datetime.fromtimestamp(record.created, UTC)
-        message = escape(record.getMessage())
+        message = record.getMessage()
+        if record.name == "asyncio" and not self._verbose:
+            # It goes on to quote a callback's arguments, or a task's exception.
+            message = re.split(r"[(<\n]", message)[0].strip()
+        message = escape(message)
         trace = self._trace(record.exc_info[1]) if record.exc_info else []
         if not self._as_json:
             heading = f"{when.astimezone():%F %T} {self._node} {record.levelname} {message}"
@@ -58,11 +63,18 @@ class Formatter(logging.Formatter):
         return [*self._trace(cause, depth + 1), *map(escape, lines)]
 
 
+def json_line(node: str, message: str) -> str:
+    """An entry like the log's, for what is said whatever the log's level."""
+    record = logging.LogRecord("tictac", logging.INFO, "", 0, message.replace("\n", " "), (), None)
+    return Formatter(node, as_json=True, verbose=False).format(record)
+
+
 def configure(node: str, form: str, level: str) -> None:
     """Send the log to standard error."""
     handler = logging.StreamHandler()
     handler.setFormatter(Formatter(node, form == "json", level == "debug"))
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    logging.captureWarnings(True)
     logging.getLogger("tictac").setLevel(level.upper())
     # A malformed request is the client's affair, and its log line would quote the client.
     logging.getLogger("aiohttp.server").addFilter(_is_our_fault)

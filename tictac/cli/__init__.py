@@ -23,6 +23,7 @@ app.command()(operate.status)
 app.command()(operate.join)
 app.command()(operate.drain)
 app.command()(bench.bench)
+app.command()(operate.forget)
 
 
 @app.callback(invoke_without_command=True)

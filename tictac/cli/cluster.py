@@ -9,10 +9,11 @@ from typing import Annotated
 
 import typer
 
-from tictac.cli.common import on_stop_signal, option, run
-from tictac.cluster.address import LINK_PORTS, Address, host_and_port
+from tictac.cli import banners
+from tictac.cli.common import exit_on_stop_signal, listed, on_stop_signal, option, run
+from tictac.cluster.address import LINK_PORTS, Address
 from tictac.errors import OperatorError
-from tictac.listening import is_loopback, listen
+from tictac.listening import listen
 
 PASS_THROUGH = {"allow_extra_args": True, "ignore_unknown_options": True}
 START_TIME = 120.0
@@ -34,8 +35,15 @@ def cluster(
     gateway: Annotated[
         list[str] | None, option("gateway", "GAME=PORT", "A gateway, on the first node.")
     ] = None,
+    peers: Annotated[
+        list[str] | None, option("peers", "NAME@HOST[:PORT]", "Members elsewhere, to join too.")
+    ] = None,
+    tls_cert: Annotated[
+        str | None, option("tls-cert", "FILE", "A certificate; clients must then use TLS.")
+    ] = None,
 ) -> None:
     """Run several nodes on this machine. Any other flag of `tictac node` goes to them all."""
+    exit_on_stop_signal()
     base = Address.parse(name) if name else None
     host = base.host if base else "127.0.0.1"
     where = bind.strip("[]") if bind else host
@@ -47,14 +55,19 @@ def cluster(
             _reserve(held, where, _choices(first_link, n, LINK_PORTS[0]), "--name NAME@HOST:PORT")
             for n in range(nodes)
         ]
-    addresses = [str(Address(*node)) for node in zip(names, [host] * nodes, links, strict=True)]
-    shared = [*context.args, "--peers", ",".join(addresses), *(["--bind", bind] if bind else [])]
+    addresses = [Address(*node) for node in zip(names, [host] * nodes, links, strict=True)]
+    flags = {
+        "peers": ",".join([*map(str, addresses), *listed(peers)]),
+        "bind": bind,
+        "tls-cert": tls_cert,
+    }
+    shared = [*(f"--{flag}={value}" for flag, value in flags.items() if value), *context.args]
     commands = [
-        ["--name", address, "--port", str(client_port), *shared]
+        ["--name", str(address), "--port", str(client_port), *shared]
         for address, client_port in zip(addresses, ports, strict=True)
     ]
-    commands[0] += [f"--gateway={text}" for text in gateway or ()]
-    run(_supervise(commands, _banner(addresses, host, ports, where)))
+    commands[0][4:4] = [f"--gateway={text}" for text in gateway or ()]
+    run(_supervise(commands, banners.for_cluster(addresses, ports, where, bool(tls_cert))))
 
 
 def _choices(asked: int | None, index: int, usual: int) -> range:
@@ -68,31 +81,21 @@ def _reserve(held: contextlib.ExitStack, host: str, ports: range, purpose: str) 
     return int(sockets[0].getsockname()[1])
 
 
-def _banner(addresses: list[str], host: str, ports: list[int], where: str) -> str:
-    width = max(map(len, addresses))
-    lines = [f"A cluster of {len(addresses)} is up. Connect to any node:"]
-    for address, port in zip(addresses, ports, strict=True):
-        page = f"http://{host_and_port(host, port)}"
-        lines.append(f"  {address:{width}}   {page}   telnet {host} {port}")
-    lines.append("In telnet, type CON yourname, then HLP. Ctrl-C here stops the cluster.")
-    if is_loopback(where):
-        lines.append("Only this machine can connect. To let others in, add --bind 0.0.0.0.")
-    else:
-        lines.append(f"Other machines can connect, to {where}.")
-    return "\n".join(lines)
-
-
 async def _supervise(commands: list[list[str]], banner: str) -> None:
     stop = asyncio.Event()
     on_stop_signal(stop.set)
+    stopped = asyncio.ensure_future(stop.wait())
     children: list[asyncio.subprocess.Process] = []
     try:
         # One at a time, so that a wrong flag is reported once and each finds the earlier ones.
         for command in commands:
             children.append(await _start(command))
+            starting = asyncio.ensure_future(_await_banner(children[-1]))
+            await asyncio.wait([starting, stopped], return_when=asyncio.FIRST_COMPLETED)
             if stop.is_set():
+                starting.cancel()
                 return
-            await _await_banner(children[-1])
+            starting.result()
         print(banner, flush=True)
         watching = asyncio.gather(*map(_watch, children, commands))
         watching.add_done_callback(lambda _: stop.set())
@@ -141,3 +144,4 @@ async def _stop(child: asyncio.subprocess.Process) -> None:
             await asyncio.wait_for(child.wait(), STOP_TIME)
         except TimeoutError:
             child.kill()
+            await child.wait()

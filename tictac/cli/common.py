@@ -2,12 +2,16 @@
 
 import asyncio
 import contextlib
+import os
 import signal
+import sys
 from collections.abc import Callable, Coroutine
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 import typer
+
+from tictac.cluster import cookie as cookies
 
 T = TypeVar("T")
 
@@ -30,6 +34,20 @@ LinkKey = Annotated[Path | None, option("link-key", "FILE", "Its key, if in anot
 LinkCa = Annotated[Path | None, option("link-ca", "FILE", "The authority that signs nodes.")]
 
 
+def load_cookie(text: str | None, file: Path | None) -> str:
+    """A flag wins over the other flag's environment variable."""
+    text_inherited = text == os.environ.get("TICTAC_COOKIE")
+    file_inherited = file == Path(os.environ.get("TICTAC_COOKIE_FILE", ""))
+    if text is not None and file is not None and text_inherited != file_inherited:
+        return cookies.load(None, file) if text_inherited else cookies.load(text, None)
+    return cookies.load(text, file)
+
+
+def listed(values: list[str] | None) -> list[str]:
+    """The items of a flag that is comma-separated or repeated."""
+    return [item for value in values or () for item in value.split(",") if item.strip()]
+
+
 def run(main: Coroutine[Any, Any, T]) -> T:
     """Run a coroutine on uvloop where that is installed, and otherwise on asyncio's own loop."""
     try:
@@ -37,6 +55,12 @@ def run(main: Coroutine[Any, Any, T]) -> T:
     except ImportError:
         return asyncio.run(main)
     return uvloop.run(main)
+
+
+def exit_on_stop_signal() -> None:
+    """Until `on_stop_signal` takes over, SIGTERM and Ctrl-C end the process with status 0."""
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: sys.exit(0))
 
 
 def on_stop_signal(stop: Callable[[], None]) -> None:

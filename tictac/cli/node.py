@@ -10,8 +10,18 @@ from typing import Annotated, Any, Literal
 import typer
 
 from tictac import logs, tls
-from tictac.cli.common import Cookie, CookieFile, LinkCa, LinkCert, LinkKey, option, run
-from tictac.cluster import cookie as cookies
+from tictac.cli.common import (
+    Cookie,
+    CookieFile,
+    LinkCa,
+    LinkCert,
+    LinkKey,
+    exit_on_stop_signal,
+    listed,
+    load_cookie,
+    option,
+    run,
+)
 from tictac.cluster.address import Address
 from tictac.errors import OperatorError
 from tictac.protocol.arguments import MAX_SECONDS
@@ -83,26 +93,27 @@ def node(
     until_input_ends: Annotated[bool, typer.Option("--until-input-ends", hidden=True)] = False,
 ) -> None:
     """Run one node, until SIGTERM or Ctrl-C."""
+    exit_on_stop_signal()
     from tictac.cli.serving import serve
 
     if not grace <= MAX_SECONDS:
         raise OperatorError(f"--grace is a number of seconds, from 0 to {MAX_SECONDS}.")
     settings = Settings(
         address=Address.parse(name),
-        peers=[Address.parse(peer) for peer in _listed(peers)],
+        peers=[Address.parse(peer) for peer in listed(peers)],
         port=port,
         bind=bind.strip("[]") if bind else None,
-        cookie=cookies.load(cookie, cookie_file),
+        cookie=load_cookie(cookie, cookie_file),
         store=store,
         data=data,
         keep_finished=keep_finished,
         grace=grace,
-        gateways=[_gateway(text) for text in _listed(gateway)],
-        game_settings=dict(map(_game_setting, set_ or ())),
+        gateways=[_gateway(text) for text in listed(gateway)],
+        game_settings=dict(map(_game_setting, _unsplit(set_ or []))),
         discover=discover,
         game_files=game or (),
-        limits=Limits(**dict(map(_limit, _listed(limit)))),
-        proxies=[_network(text) for text in _listed(proxy)],
+        limits=Limits(**dict(map(_limit, listed(limit)))),
+        proxies=[_network(text) for text in listed(proxy)],
         public_url=_url(public_url),
         client_tls=tls.for_clients(tls_cert, tls_key),
         link_tls=tls.for_links(link_cert, link_key, link_ca),
@@ -110,10 +121,6 @@ def node(
     logs.configure(settings.address.name, log_format, log_level)
     os.environ["TICTAC_LOG_FORMAT"] = log_format  # For the processes in which bots think.
     run(serve(settings, log_format == "json", until_input_ends))
-
-
-def _listed(values: list[str] | None) -> list[str]:
-    return [item for value in values or () for item in value.split(",") if item.strip()]
 
 
 def _limit(text: str) -> tuple[str, Any]:
@@ -151,6 +158,14 @@ def _gateway(text: str) -> tuple[str, int]:
     if not found or not 0 < int(found[2]) < 65536:
         raise OperatorError(f"--gateway takes GAME=PORT, not {text!r}.")
     return found[1], int(found[2])
+
+
+def _unsplit(settings: list[str]) -> list[str]:
+    """TICTAC_SET arrives split at every space, even those in a value."""
+    variable = os.environ.get("TICTAC_SET", "").strip()
+    if variable and variable.split() == settings:
+        return re.split(r"\s+(?=[\w.]+\.[\w-]+=)", variable)
+    return settings
 
 
 def _game_setting(text: str) -> tuple[tuple[str, str], str]:

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import json
+import os
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -16,14 +17,24 @@ from rich.table import Table
 from rich.text import Text
 
 from tictac import tls
-from tictac.cli.common import Cookie, CookieFile, LinkCa, LinkCert, LinkKey, run
-from tictac.cluster import cookie as cookies
+from tictac.cli.common import (
+    Cookie,
+    CookieFile,
+    LinkCa,
+    LinkCert,
+    LinkKey,
+    exit_on_stop_signal,
+    load_cookie,
+    run,
+)
 from tictac.cluster.address import LINK_PORTS, Address
 from tictac.cluster.handshake import Credentials
 from tictac.cluster.operating import NobodyThereError, Order, Outcome, give
 from tictac.errors import OperatorError
+from tictac.listening import interfaces
 
 COLORS = {"up": "green", "draining": "yellow", "down": "red"}
+MAX_ADDRESSES = 16
 
 Target = Annotated[
     str, typer.Argument(metavar="NODE", help="NAME@HOST[:PORT], or a local node's NAME.")
@@ -48,8 +59,8 @@ def status(
 
     outcome = run(look())
     if watch:
-        with contextlib.suppress(KeyboardInterrupt):
-            _watch(outcome, lambda: run(look()), as_json)
+        exit_on_stop_signal()
+        _watch(outcome, lambda: run(look()), as_json)
     elif as_json:
         print(_json(outcome))
     else:
@@ -96,8 +107,26 @@ def drain(
         print(f"Matches that it still runs, and that will wait while it is away: {left}.")
 
 
+def forget(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="A member that is gone for good.")],
+    node: Annotated[
+        str, typer.Option("--node", help="Whom to tell. By default, a node on this machine.")
+    ] = "",
+    cookie: Cookie = None,
+    cookie_file: CookieFile = None,
+    link_cert: LinkCert = None,
+    link_key: LinkKey = None,
+    link_ca: LinkCa = None,
+) -> None:
+    """Make the cluster stop counting a retired node as missing."""
+    credentials = _credentials(cookie, cookie_file, link_cert, link_key, link_ca)
+    name = Address.parse(name).name if "@" in name else name
+    run(give(Order("forget", name), run(_find(node, credentials)), credentials))
+    print(f"The cluster has forgotten {name}. Take it out of every node's --peers too.")
+
+
 def _credentials(cookie: str | None, cookie_file: Path | None, *files: Path | None) -> Credentials:
-    return tls.credentials(cookies.load(cookie, cookie_file), tls.for_links(*files))
+    return tls.credentials(load_cookie(cookie, cookie_file), tls.for_links(*files))
 
 
 async def _find(text: str, credentials: Credentials) -> Address:
@@ -127,21 +156,31 @@ async def _find_joiner(target: Address, credentials: Credentials) -> Address:
 
 
 async def _local_nodes(credentials: Credentials) -> list[Address]:
-    """The nodes that share our cookie, on loopback's default link ports."""
-    places = [Address("", "127.0.0.1", port) for port in LINK_PORTS]
+    """The nodes of this machine that share our cookie."""
+    places = _local_places()
     asked = (give(Order("name"), place, credentials) for place in places)
     answers = await asyncio.gather(*asked, return_exceptions=True)
-    found = [
-        Address(Address.parse(answer.node).name, place.host, place.port)
-        for place, answer in zip(places, answers, strict=True)
-        if isinstance(answer, Outcome)
-    ]
+    found: dict[str, Address] = {}
+    for place, answer in zip(places, answers, strict=True):
+        if isinstance(answer, Outcome):
+            name = Address.parse(answer.node).name
+            found.setdefault(answer.node, Address(name, place.host, place.port))
     if found:
-        return found
+        return list(found.values())
     for answer in answers:
         if isinstance(answer, BaseException) and not isinstance(answer, NobodyThereError):
             raise answer
     raise OperatorError("No node answers on this machine; start one, or name it as NAME@HOST:PORT.")
+
+
+def _local_places() -> list[Address]:
+    """The default link ports of each address here, after the port in TICTAC_NAME, if any."""
+    own = sorted(interfaces(), key=lambda it: (not it.is_loopback, it.version))
+    # Debian gives the machine's name 127.0.1.1, which is no interface's address.
+    hosts = list(dict.fromkeys([*(str(it.ip) for it in own[:MAX_ADDRESSES]), "127.0.1.1"]))
+    named = os.environ.get("TICTAC_NAME")
+    ports = dict.fromkeys([*(Address.parse(named).ports if named else ()), *LINK_PORTS])
+    return [Address("", host, port) for port in ports for host in hosts]
 
 
 def _watch(outcome: Outcome, look: Callable[[], Outcome], as_json: bool) -> None:

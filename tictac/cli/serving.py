@@ -3,16 +3,16 @@
 import asyncio
 import contextlib
 import gc
-import json
 import logging
 import os
 import threading
 from collections.abc import Callable
 
+from tictac import logs
+from tictac.cli import banners
 from tictac.cli.common import on_stop_signal
-from tictac.cluster.address import LINK_PORTS, host_and_port
 from tictac.errors import OperatorError
-from tictac.listening import is_loopback, raise_file_limit
+from tictac.listening import raise_file_limit
 from tictac.node import Node
 from tictac.plugins import load_games
 from tictac.settings import Settings
@@ -37,53 +37,24 @@ async def serve(settings: Settings, log_banner: bool, until_input_ends: bool) ->
     on_stop_signal(node.stopping.set)
     if until_input_ends:
         _on_end_of_input(node.stopping.set)
-    async with node:
-        text = await asyncio.to_thread(banner, node, str(store))
-        print(json.dumps({"node": name, "message": text}) if log_banner else text, flush=True)
-        if warning := await asyncio.to_thread(loopback_warning, settings):
+    async with node, _discovery(node):
+        for warning in await asyncio.to_thread(banners.warnings, settings):
             log.warning("%s", warning)
+        text = await asyncio.to_thread(
+            banners.for_node, settings, node.address, node.port, str(store)
+        )
+        print(logs.json_line(name, text) if log_banner else text, flush=True)
         await node.stopping.wait()
     if node.failure:
         raise OperatorError(node.failure)
 
 
-def banner(node: Node, store: str) -> str:
-    """Where to connect, whether other machines can, and what to type."""
-    asked, address = node.settings, node.address
-    lines = [f"Node {address} is up. Store: {store}."]
-    if asked.port is None and node.port != 8000:
-        lines.append(f"Port 8000 is taken, so this node uses {node.port}.")
-    place, secure = host_and_port(address.host, node.port), asked.client_tls is not None
-    terminal = (
-        f"openssl s_client -connect {place}" if secure else f"telnet {address.host} {node.port}"
-    )
-    lines.append(f"Play:  {terminal}   then type CON yourname, and HLP.")
-    lines.append(
-        f"Or open {asked.public_url or ('https://' if secure else 'http://') + place} in a browser."
-    )
-    lines += [f"The {game} gateway is on port {port}." for game, port in asked.gateways]
-    if is_loopback(node.host):
-        lines.append("Only this machine can connect. To let others in, add --bind 0.0.0.0.")
-    else:
-        lines.append(f"Other machines can connect, to {node.host}.")
-    if not asked.peers and not asked.discover:
-        peer = f"{address.name}@{address.host}" if address.port == LINK_PORTS[0] else address
-        lines.append(f"Add a node with: tictac node --name OTHER@HOST --peers {peer}")
-    return "\n".join(lines)
+def _discovery(node: Node) -> contextlib.AbstractAsyncContextManager[None]:
+    if not node.settings.discover:
+        return contextlib.nullcontext()
+    from tictac.cluster.discovery import discovering
 
-
-def loopback_warning(settings: Settings) -> str:
-    """Debian's /etc/hosts gives a machine's own name the address 127.0.1.1."""
-    host = settings.address.host
-    if settings.bind or not is_loopback(host):
-        return ""
-    for peer in settings.peers:
-        if is_loopback(peer.host) is False:
-            return (
-                f"{host} resolves to loopback here, but {peer.host} does not, so {peer.name} can't"
-                " reach this node. Use this machine's network address in --name, or add --bind."
-            )
-    return ""
+    return discovering(node.services.mesh, node.address, node.host)
 
 
 def _on_end_of_input(stop: Callable[[], None]) -> None:

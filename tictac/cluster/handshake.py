@@ -20,6 +20,7 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
+from tictac.cluster import lookup
 from tictac.cluster.address import Address
 from tictac.cluster.wire import Wire, WireError
 from tictac.messages import LINK_VERSION
@@ -27,6 +28,7 @@ from tictac.messages import LINK_VERSION
 MAGIC = b"tictac-link\n"
 NOT_ME = b"not me"
 WRONG_COOKIE = b"wrong cookie"
+HUNG_UP = "it hung up, as on a port that is not for links, or when --link-cert and --link-ca differ"
 NONCE = 32
 STEP = 2.0
 """Seconds for each step."""
@@ -36,6 +38,17 @@ T = TypeVar("T")
 
 class RefusedError(WireError):
     """The node is there and won't have us. The message is a whole sentence for an operator."""
+
+
+class _SilenceError(WireError):
+    def __init__(self) -> None:
+        super().__init__("nothing answers there")
+
+
+class WrongCookieError(RefusedError):
+    def __init__(self, who: str) -> None:
+        super().__init__(f"{who} has another cookie; give both the same one with --cookie-file.")
+        self.who = who
 
 
 class GameInfo(Struct, frozen=True):
@@ -78,8 +91,11 @@ class Credentials:
 
 async def dial(target: Address, credentials: Credentials, hello: Hello) -> tuple[Wire, Hello]:
     """Find a node among its ports and shake hands. A target with no name takes any node."""
-    tries = [asyncio.create_task(_knock(target, port, credentials)) for port in target.ports]
-    failure = WireError("nothing answers there")
+    hosts = await lookup.addresses(target.host)
+    if not hosts:
+        raise WireError("its host name is unknown")
+    tries = [asyncio.create_task(_knock(target, hosts, port, credentials)) for port in target.ports]
+    failure: WireError = _SilenceError()
     chosen = None
     try:
         for attempt in asyncio.as_completed(tries):
@@ -89,7 +105,7 @@ async def dial(target: Address, credentials: Credentials, hello: Hello) -> tuple
                 chosen = wire
                 return wire, theirs
             except WireError as error:
-                failure = failure if isinstance(failure, RefusedError) else error
+                failure = max(failure, error, key=_how_telling)
         raise failure
     finally:
         for task in tries:
@@ -124,20 +140,31 @@ async def receive(wire: Wire, kind: type[T], timeout: float) -> T:
         raise WireError("it sent something unreadable") from None
 
 
-async def _knock(target: Address, port: int, credentials: Credentials) -> Wire:
+def _how_telling(failure: WireError) -> tuple[bool, bool]:
+    return isinstance(failure, RefusedError), not isinstance(failure, _SilenceError)
+
+
+async def _connect(
+    target: Address, hosts: list[str], port: int, tls: ssl.SSLContext | None
+) -> Wire:
     loop = asyncio.get_running_loop()
-    try:
-        # The host is looked up afresh each time: a container comes back with a new address.
-        async with asyncio.timeout(STEP):
-            _, wire = await loop.create_connection(
-                Wire, target.host, port, ssl=credentials.dial_tls
-            )
-    except ssl.SSLCertVerificationError as error:
-        raise RefusedError(
-            f"{target}'s certificate is not trusted: {error.verify_message}."
-        ) from None
-    except (OSError, TimeoutError, UnicodeError):
-        raise WireError("nothing answers there") from None
+    for host in hosts:
+        try:
+            async with asyncio.timeout(STEP):
+                return (await loop.create_connection(Wire, host, port, ssl=tls))[1]
+        except ssl.SSLCertVerificationError as error:
+            raise RefusedError(
+                f"{_who(target)} has a certificate that is not trusted: {error.verify_message}."
+            ) from None
+        except (ssl.SSLError, ConnectionResetError):
+            raise WireError(HUNG_UP) from None
+        except OSError:
+            continue
+    raise _SilenceError
+
+
+async def _knock(target: Address, hosts: list[str], port: int, credentials: Credentials) -> Wire:
+    wire = await _connect(target, hosts, port, credentials.dial_tls)
     try:
         await _prove(wire, target, credentials)
     except BaseException:
@@ -149,7 +176,12 @@ async def _knock(target: Address, port: int, credentials: Credentials) -> Wire:
 async def _prove(wire: Wire, target: Address, credentials: Credentials) -> None:
     opening = MAGIC + secrets.token_bytes(NONCE) + target.name.encode()
     wire.write(opening)
-    nonce = await wire.read(STEP)
+    try:
+        nonce = await wire.read(STEP)
+    except WireError:
+        if wire.closed:
+            raise WireError(HUNG_UP) from None
+        raise
     if len(nonce) != NONCE:
         raise WireError("another node or program answers there")
     wire.write(_proof(credentials, b"dial", opening, nonce))
@@ -157,8 +189,11 @@ async def _prove(wire: Wire, target: Address, credentials: Credentials) -> None:
     wire.max_frame = credentials.max_frame
     proof = await wire.read(STEP)
     if not hmac.compare_digest(proof, _proof(credentials, b"accept", opening, nonce)):
-        who = target if target.name else f"The node on {target.host}"
-        raise RefusedError(f"{who} has another cookie; give both the same one with --cookie-file.")
+        raise WrongCookieError(_who(target))
+
+
+def _who(target: Address) -> str:
+    return str(target) if target.name else f"The node on {target.host}"
 
 
 async def _greet(wire: Wire, hello: Hello, who: str) -> Hello:

@@ -3,10 +3,12 @@
 import asyncio
 import contextlib
 import logging
+import math
 import random
 import socket
 from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from dataclasses import dataclass
+from time import monotonic
 from typing import Any
 
 import msgspec
@@ -18,6 +20,7 @@ from tictac.cluster.handshake import Credentials, Hello, RefusedError
 from tictac.cluster.link import Link
 from tictac.cluster.post import Post
 from tictac.cluster.wire import Wire, WireError
+from tictac.connections.proxy import plain
 from tictac.errors import OperatorError
 from tictac.messages import Members
 
@@ -26,6 +29,8 @@ log = logging.getLogger(__name__)
 CHECK = 0.25
 SILENCE = 3.0
 REDIAL = 0.5
+COMPLAIN_AFTER = 10.0
+"""Seconds after which the log says why a member that was never up can't be reached."""
 MAX_MEMBERS = 1024
 MAX_HANDSHAKES = 256
 
@@ -56,7 +61,7 @@ class Mesh:
         """Every other node that is known, up or down."""
         self._runtime = runtime
         self._post = post
-        self._hello = hello
+        self.hello = hello
         self._credentials = credentials
         self._listeners = listeners
         self._met: dict[str, str] = {}
@@ -95,11 +100,15 @@ class Mesh:
         """Link to a node now, and through it to its whole cluster."""
         if peer.name == self._post.name:
             raise OperatorError(f"This node is itself called {peer.name}.")
-        failure = None if peer.name in self._post.links else await self._try(peer)
+        failure = await self.meet(peer)
         if isinstance(failure, RefusedError):
             raise OperatorError(str(failure))
         if peer.name not in self._post.links:
             raise OperatorError(f"Can't join {peer}: {failure or 'it is busy; try again'}.")
+
+    async def meet(self, peer: Address) -> WireError | None:
+        """Try a node once, unless it is linked. It becomes a member only if that works."""
+        return None if peer.name in self._post.links else await self._try(peer)
 
     def add(self, peer: Address) -> None:
         """Keep trying to link to this node. For one that is down, this address is the new one."""
@@ -117,7 +126,7 @@ class Mesh:
             raise OperatorError(f"{name} is running; stop it before you forget it.")
         if name not in self.members:
             raise OperatorError(f"The cluster has no member called {name}.")
-        self._drop(name)
+        self._post.broadcast(Members([], forgotten=[name]))
 
     async def stop(self) -> None:
         self._stopped = True
@@ -153,17 +162,26 @@ class Mesh:
                     link.wire.abort()
 
     async def _redial(self, name: str) -> None:
+        complain_at = monotonic() + COMPLAIN_AFTER
         while True:
-            if name not in self._post.links:
-                failure = await self._try(self.members[name])
-                if isinstance(failure, RefusedError) and self._warned.get(name) != str(failure):
-                    self._warned[name] = str(failure)
-                    log.warning("%s", failure)
+            failure = await self.meet(peer := self.members[name])
+            if name in self._post.links:
+                complain_at = math.inf  # From now on, the log tells when it is down.
+            elif isinstance(failure, RefusedError):
+                self._warn(name, str(failure))
+            elif failure and monotonic() > complain_at:
+                complain_at = math.inf
+                self._warn(name, f"Can't reach {peer} yet: {failure}.")
             await asyncio.sleep(REDIAL * random.uniform(0.5, 1.5))
+
+    def _warn(self, name: str, sentence: str) -> None:
+        if self._warned.get(name) != sentence:
+            self._warned[name] = sentence
+            log.warning("%s", sentence)
 
     async def _try(self, peer: Address) -> WireError | None:
         try:
-            wire, theirs = await handshake.dial(peer, self._credentials, self._hello)
+            wire, theirs = await handshake.dial(peer, self._credentials, self.hello)
             await self._agree(wire, theirs)
         except WireError as failure:
             return failure
@@ -180,7 +198,7 @@ class Mesh:
 
     async def _welcome(self, wire: Wire) -> None:
         try:
-            theirs = await handshake.accept(wire, self._post.name, self._credentials, self._hello)
+            theirs = await handshake.accept(wire, self._post.name, self._credentials, self.hello)
         except WireError:
             wire.close()
             return
@@ -199,7 +217,7 @@ class Mesh:
     async def _agree(self, wire: Wire, theirs: Hello) -> None:
         """Both ends give a verdict. The lower name's comes last, so only one link is kept."""
         try:
-            peer = _address_in(theirs)
+            peer = _as_seen_from_here(_address_in(theirs), wire)
             verdict = await self._judge(peer.name, theirs)
             if self._post.name < peer.name:
                 self._heed(peer, await handshake.receive(wire, str, SILENCE + 2))
@@ -246,8 +264,8 @@ class Mesh:
         link = self._post.links[peer.name] = Link(self._runtime, wire, theirs, self._post.route)
         self._warned.pop(peer.name, None)
         self._forgotten.discard(peer.name)
-        moved = self._met.get(peer.name, theirs.address) != theirs.address
-        self._met[peer.name] = theirs.address
+        moved = self._met.get(peer.name, str(peer)) != str(peer)
+        self._met[peer.name] = str(peer)
         if moved or peer.name not in self.members:
             self.add(_wherever_it_restarts(peer))
         log.info("%s is up.", peer)
@@ -263,6 +281,8 @@ class Mesh:
             _tell(self._listeners.down, peer.name)
 
     def _learn(self, members: Members) -> None:
+        for name in members.forgotten:
+            self._drop(name)
         for text in members.addresses:
             peer = Address.parse(text)
             if peer.name in self._forgotten:
@@ -286,6 +306,22 @@ def _address_in(hello: Hello) -> Address:
         return Address.parse(hello.address)
     except OperatorError:
         raise WireError("it gave no address") from None
+
+
+def _as_seen_from_here(peer: Address, wire: Wire) -> Address:
+    """On another machine, a node that calls itself a@127.0.0.1 is where its link comes from."""
+    place = wire.transport.get_extra_info("peername")
+    if place and _means_here(peer.host) and not _means_here(place[0]):
+        return Address(peer.name, str(plain(place[0])), peer.port)
+    return peer
+
+
+def _means_here(host: str) -> bool:
+    try:
+        address = plain(host)
+    except ValueError:
+        return host == "localhost"
+    return address.is_loopback or address.is_unspecified
 
 
 def _wherever_it_restarts(peer: Address) -> Address:
