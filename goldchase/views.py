@@ -74,7 +74,7 @@ def _pieces(chase: Chase, viewer: Seat | None) -> list[Piece]:
     """Later pieces cover earlier ones, so the viewer's own comes last."""
     world = chase.map
     gold = [
-        Piece(f"gold{cell}", _pos(world, cell), "G", color=GOLD_COLOR, label="gold")
+        Piece(f"gold{cell}", _pos(world, cell), "G", color=GOLD_COLOR, label="gold", shape="disc")
         for cell in chase.gold
     ]
     players = [
