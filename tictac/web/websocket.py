@@ -19,6 +19,7 @@ from tictac.web.connection import HttpConnection
 
 MAX_MESSAGE = 1 << 16
 CONGESTION = 1 << 16
+USUAL_PORTS = {"http": 80, "https": 443}
 
 
 async def serve(node: Services, request: web.Request) -> web.StreamResponse:
@@ -54,8 +55,18 @@ def _is_own_page(request: web.Request, public_url: str) -> bool:
     origin = request.headers.get("Origin")
     if origin is None:  # Browsers always send one.
         return True
-    ours = {request.host.lower(), urlsplit(public_url).netloc.lower()} - {""}
-    return origin.lower().partition("://")[2] in ours
+    scheme = origin.partition("://")[0]
+    return _site(origin) in {_site(f"{scheme}://{request.host}"), _site(public_url)} - {None}
+
+
+def _site(url: str) -> tuple[str, str, int] | None:
+    """What browsers call an origin, or None for anything but the address of a web page."""
+    try:
+        parts = urlsplit(url)
+        port = parts.port or USUAL_PORTS[parts.scheme]
+    except (ValueError, KeyError):
+        return None
+    return (parts.scheme, parts.hostname, port) if parts.hostname else None
 
 
 def _forwarded_for(request: web.Request) -> IpAddress | None:
