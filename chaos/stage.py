@@ -1,0 +1,132 @@
+"""Three real nodes on loopback, and the harm that can be done to them. Everything here blocks."""
+
+import contextlib
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Self
+
+from chaos.cable import Cable
+from chaos.plan import NODES, Fault
+from tests.support.nodes import Cluster, NodeProcess
+from tests.support.postgres import Postgres
+from tests.support.relay import Relay
+
+STARTS = 30
+
+
+class StageError(Exception):
+    """A node did not start, stop or drain as it should."""
+
+
+class Stage:
+    """`store` is `sqlite` or `postgresql`. Logs and SQLite files go into `folder`."""
+
+    def __init__(self, store: str, folder: Path) -> None:
+        self.store = store
+        self.nodes: dict[str, NodeProcess] = {}
+        self._cluster = Cluster(folder)
+        self._cables: dict[str, Cable] = {}
+
+    def __enter__(self) -> Self:
+        with contextlib.ExitStack() as exits:
+            self._relay = exits.enter_context(Relay())
+            if self.store == "postgresql":
+                self._postgres = exits.enter_context(Postgres())
+                self._url = self._postgres.create_database()
+                self._cables = {name: exits.enter_context(Cable(self._url)) for name in NODES}
+            exits.callback(self._cluster.close)
+            self._start_nodes()
+            self._exits = exits.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._exits.close()
+
+    def sql(self, script: str) -> str:
+        return self._postgres.sql(script, self._url)
+
+    def suffer(self, fault: Fault) -> None:
+        """Do the harm, let it last, and undo it."""
+        harm = {
+            "kill": self._killed,
+            "pause": self._paused,
+            "drain": self._drained,
+            "partition": self._partitioned,
+            "database restart": self._without_database,
+            "cut off": self._cut_off,
+        }[fault.kind]
+        time.sleep(fault.delay)
+        with contextlib.contextmanager(harm)(self.nodes[fault.node], fault.how):
+            time.sleep(fault.seconds)
+
+    def await_mesh(self) -> None:
+        try:
+            self._cluster.await_mesh(self.nodes.values())
+        except (AssertionError, OSError) as error:
+            raise StageError(f"The nodes did not find each other again: {error}") from None
+
+    def complaints(self) -> list[str]:
+        """What is wrong with the nodes themselves."""
+        nodes = self.nodes.values()
+        return [
+            f"Node {node.name} has stopped by itself." for node in nodes if not node.running
+        ] + [f"{node.log_path} holds a traceback." for node in nodes if "Traceback" in node.log]
+
+    def _start_nodes(self) -> None:
+        for name in NODES:
+            store = self._cables[name].url if self._cables else self.store
+            self.nodes[name] = self._relay.add(self._cluster, name, store=store)
+        for node in self.nodes.values():
+            node.flags += ["--peers", ",".join(other.address for other in self.nodes.values())]
+            node.launch()
+        for node in self.nodes.values():
+            node.await_start()
+        self.await_mesh()
+
+    def _restart(self, node: NodeProcess) -> None:
+        """A node that finds no database says so and stops, so do as a service manager would."""
+        for _ in range(STARTS):
+            with contextlib.suppress(AssertionError):
+                node.start()
+                return
+            node.kill()
+            if "database" not in node.log.splitlines()[-1]:
+                break
+        raise StageError(f"Node {node.name} did not start: {node.log.splitlines()[-1]}")
+
+    def _killed(self, node: NodeProcess, _: str) -> Iterator[None]:
+        node.kill()
+        yield
+        self._restart(node)
+
+    def _paused(self, node: NodeProcess, _: str) -> Iterator[None]:
+        node.pause()
+        yield
+        node.unpause()
+
+    def _drained(self, node: NodeProcess, how: str) -> Iterator[None]:
+        if how == "command" and (done := self._cluster.run("drain", node.address)).returncode:
+            raise StageError(f"Node {node.name} did not drain: {done.stderr.strip()}")
+        if status := node.stop():
+            raise StageError(f"Node {node.name} stopped with status {status}.")
+        yield
+        self._restart(node)
+
+    def _partitioned(self, node: NodeProcess, how: str) -> Iterator[None]:
+        others = [name for name in NODES if name != node.name]
+        self._relay.partition(
+            node.name, others[:1] if how == "one link" else others, how == "reset"
+        )
+        yield
+        self._relay.heal()
+
+    def _without_database(self, _: NodeProcess, how: str) -> Iterator[None]:
+        self._postgres.stop(crash=how == "crash")
+        yield
+        self._postgres.start()
+
+    def _cut_off(self, node: NodeProcess, _: str) -> Iterator[None]:
+        self._cables[node.name].pull()
+        yield
+        self._cables[node.name].plug()
