@@ -4,8 +4,7 @@ import asyncio
 import contextlib
 import logging
 import socket
-from collections.abc import Callable, Mapping
-from time import monotonic
+from collections.abc import Mapping
 
 import msgspec
 
@@ -28,6 +27,7 @@ from tictac.cluster.post import Post
 from tictac.cluster.wire import Wire
 from tictac.connections.admission import Admission
 from tictac.connections.roster import Evict, Retry, Roster
+from tictac.custody import Custody, until
 from tictac.dispatcher import Dispatcher
 from tictac.errors import OperatorError
 from tictac.gateways import Gateways
@@ -36,7 +36,7 @@ from tictac.matches.house import House
 from tictac.matches.journal import Journal
 from tictac.matches.venue import Venue
 from tictac.matchmaker import Matchmakers
-from tictac.messages import Adopted, Call, Enqueue, Locate, NodeDown, Offered, Probe, Report, Spawn
+from tictac.messages import Call, Enqueue, Locate, NodeDown, Offered, Probe, Report, Spawn
 from tictac.pbalance import PBalance
 from tictac.pcomando import PComando, Stray
 from tictac.protocol.commands import ListMatches, ListPlayers, MatchCommand
@@ -52,8 +52,8 @@ from tictac.web.site import Site
 log = logging.getLogger(__name__)
 
 CLIENT_PORTS = range(8000, 8100)
-DRAIN_STEP = 5.0
-"""Seconds that a draining node waits for its clients, and again for its store."""
+TO_LEAVE = 5.0
+"""Seconds that a draining node waits for its clients to get their last replies."""
 
 
 class Node:
@@ -83,7 +83,7 @@ class Node:
     async def __aexit__(self, *_: object) -> None:
         try:
             await self.drain()
-            await self._settle()
+            await self._custody.settle()
         finally:
             await self._exits.aclose()
 
@@ -108,10 +108,8 @@ class Node:
         await self._store.open()
         self._exits.push_async_callback(self._store.close)
         self._exits.push_async_callback(self.services.house.venue.bots.close)
-        await self._claim()
-        self._writer = asyncio.create_task(self._journal.run(self._claim, self._fenced))
-        self._writer.add_done_callback(self._writer_ended)
-        self._exits.push_async_callback(self._stop_writing)
+        await self._custody.start()
+        self._exits.push_async_callback(self._custody.stop)
         for supervisor in (self._pbalance, self._pstat, self._matchmakers):
             supervisor.start()
             self._exits.callback(supervisor.stop)
@@ -151,6 +149,7 @@ class Node:
             lambda: Dispatcher(node, self._listeners, self._site), self._give_up
         )
         self._matchmakers = Supervisor(lambda: Matchmakers(node), self._give_up)
+        self._custody = Custody(node, self._games, self._give_up)
         self._site = Site(node)
         self._gateways = Gateways(self.dispatcher.cast)
         if self.settings.gateways:
@@ -160,7 +159,6 @@ class Node:
         node.post.on(Report, self._pbalance.cast)
         node.post.on(Enqueue, self._matchmakers.cast)
         node.post.on(Offered, self._matchmakers.cast)
-        node.post.on(Adopted, lambda _: node.roster.tell_all(Retry()))
         node.asking.on(Locate, node.house.locate)
         node.asking.on(ListMatches, node.house.page)
         node.asking.on(ListPlayers, node.roster.page)
@@ -175,12 +173,13 @@ class Node:
         asking, roster, directory, catalogue = Asking(post), Roster(post), Directory(), Catalogue()
         directory.node_up(name, start)
         catalogue.node_up(name, games)
-        self._journal = Journal(self._store, post)
         briefing = Briefing(
             [str(file.resolve()) for file in self.settings.game_files],
             [(game, key, value) for (game, key), value in self.settings.game_settings.items()],
         )
-        venue = Venue(runtime, post, self._journal, self._store, Pool(briefing), limits)
+        venue = Venue(
+            runtime, post, Journal(self._store, post), self._store, Pool(briefing), limits
+        )
         return Services(
             name=name,
             settings=self.settings,
@@ -226,22 +225,6 @@ class Node:
         node.house.tell_all(NodeDown(name))
         node.roster.tell_all(NodeDown(name))
 
-    async def _claim(self) -> None:
-        """Run the matches that the store says are ours now, and tell their people."""
-        node = self.services
-        if node.state != "up":
-            return
-        if chapters := await self._store.claim(
-            self._games, 1 + len(node.post.links.keys() - node.draining)
-        ):
-            holders = await node.house.adopt(chapters)
-            log.info("Matches loaded from the store: %d.", len(chapters))
-            node.names.announce([node.name, *node.post.links], holders)
-            node.post.broadcast(Adopted())
-
-    def _fenced(self) -> None:
-        self.services.house.abandon_all()
-
     async def _obey(self, wire: Wire) -> None:
         order = await handshake.receive(wire, Order, handshake.STEP)
         try:
@@ -259,11 +242,6 @@ class Node:
         self.failure = reason
         self.stopping.set()
 
-    def _writer_ended(self, writer: asyncio.Task[None]) -> None:
-        if not writer.cancelled():
-            log.error("The journal crashed.", exc_info=writer.exception())
-            self._give_up("Matches can no longer be saved; the log says why.")
-
     # Stopping.
 
     async def _drain(self) -> None:
@@ -272,36 +250,13 @@ class Node:
         self._pstat.cast(pstat.ReportNow())
         await self._gateways.stop()
         node.roster.tell_all(Evict("draining", node.placement.addresses()))
-        await _until(lambda: not node.roster)
+        await until(lambda: not node.roster, TO_LEAVE)
         if self._store.shared:
-            await self._settle()
-            await self._stop_writing()
-            node.house.abandon_all()
-            try:
-                await self._store.release()
-            except StoreError as error:
-                log.warning("Other nodes must wait for this one's lease to end. %s", error)
-
-    async def _settle(self) -> None:
-        """Let no match change any more, and tell people of all that did."""
-        self._journal.stop_accepting()
-        if not self._writer.done():
-            with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(self._journal.settled(), DRAIN_STEP)
+            await self._custody.hand_over()
 
     async def _stop_accepting(self) -> None:
         self.dispatcher.stop()
         await asyncio.sleep(0)  # It lets go of the sockets before they close.
-
-    async def _stop_writing(self) -> None:
-        self._writer.cancel()
-        await asyncio.wait([self._writer])
-
-
-async def _until(condition: Callable[[], bool]) -> None:
-    deadline = monotonic() + DRAIN_STEP
-    while not condition() and monotonic() < deadline:
-        await asyncio.sleep(0.02)
 
 
 def _port(sockets: list[socket.socket]) -> int:

@@ -47,6 +47,8 @@ class House:
         self.venue = venue
         self.set_aside: set[str] = set()
         """Stored matches that this node can't run. They stay in the store, untouched."""
+        self.vacated = False
+        """Whether other nodes have taken all its matches, and it will take no more."""
         self._store = venue.store
         self._games = games
         self._start = start
@@ -142,8 +144,9 @@ class House:
 
     async def locate(self, question: Locate) -> Located | None:
         """Whether a call about that match should come here."""
-        if question.match in self.venue.running or self._store.shared:
-            return Located(question.match in self.venue.running)
+        here = question.match in self.venue.running or question.match in self.set_aside
+        if here or self._store.shared:
+            return Located(here)
         try:
             return Located(await self._store.read(question.match) is not None)
         except StoreError:
@@ -151,6 +154,8 @@ class House:
 
     async def page(self, query: ListMatches) -> MatchPage | None:
         """This node's part of a list, once all that it shows is committed."""
+        if self.vacated:
+            return self.venue.lobby.page(query)
         if not self.venue.journal.ready:
             return None
         page = self.venue.lobby.page(query)

@@ -35,8 +35,9 @@ class Chapter(Struct, frozen=True):
 class Store(ABC):
     """Keeps the logs of a node's matches.
 
-    `open`, `claim`, `commit`, `release` and `close` are called one at a time. `read` may be called
-    at any moment. Each call ends within a bounded time, and fails only with StoreError.
+    `open`, `claim`, `commit`, `release` and `close` are called one at a time. `read` and `forfeit`
+    may be called at any moment. Each call ends within a bounded time, and fails only with
+    StoreError.
     """
 
     shared = False
@@ -76,6 +77,9 @@ class Store(ABC):
 
         Where early chapters have been dropped, asking for one gives the earliest that is left.
         """
+
+    def forfeit(self) -> None:  # noqa: B027
+        """Count as fenced until the next `open`, even in a commit that is under way."""
 
     async def release(self) -> None:  # noqa: B027
         """Let other nodes claim this node's matches at once. Only `read` and `close` follow."""

@@ -112,6 +112,9 @@ class PostgresStore(Store):
             return None
         return await self._archive.read(match, chapter)
 
+    def forfeit(self) -> None:
+        self.valid_until, self._forfeited = -math.inf, True
+
     async def release(self) -> None:
         self.valid_until = -math.inf
         if self._lease is not None:
@@ -128,6 +131,7 @@ class PostgresStore(Store):
         self._batch = 0
         self._heads: dict[str, Head] = {}
         self._shaken = False  # Whether the last numbered batch failed.
+        self._forfeited = False
         self._claim_in_doubt = False
         self._unloaded = False  # Whether we may own matches that `claim` has not returned.
 
@@ -147,7 +151,7 @@ class PostgresStore(Store):
         result = await self._session.value(
             statement, self._lease, self._batch + 1, self._term, shaken, *arguments
         )
-        if result is None or result is False:
+        if result is None or result is False or self._forfeited:
             raise self._fenced("This node has lost its lease, and other nodes may run its matches.")
         self._batch += 1
         self._shaken = False
