@@ -61,6 +61,8 @@ async def test_listings_are_typed(table):
     assert (await ana.matches(status="open")).total == 0
     assert (await ana.players(limit=1)).next == "ana"
     assert [(game.name, game.max_seats) for game in await ana.games()] == [("tictactoe", 2)]
+    assert await ana.games("tictactoe") == await ana.games()
+    assert await ana.families() == {}
     assert [node.state for node in await ana.nodes()] == ["up"]
     assert "three in a row" in await ana.help("tictactoe")
     assert (await ana.request("obs", match)).state.my_turn

@@ -44,6 +44,30 @@ async def test_each_command_takes_effect_exactly_once(embed, connect, faulty, fa
     assert not line.faults
 
 
+async def test_a_seat_that_was_taken_on_a_node_that_then_died_is_found(cluster, connect, faulty):
+    a = cluster.add("a", store="sqlite").start()
+    match = a.player("bob").ok("NEW").match
+    line = faulty(cluster.add("b", "--peers", a.address).start())
+    ana = await connect("ana", opener=line)
+    line.faults["ACC"], line.down = "cut after", True
+
+    accepting = asyncio.create_task(ana.accept(match))
+    await next_event(ana, Reconnecting)
+    a.kill()
+    line.down = False
+    await until(lambda: line.sent.count("ACC") > 1)
+    await asyncio.to_thread(a.start)
+
+    assert (await accepting).seat == 1
+
+
+async def test_a_node_behind_a_proxy_names_no_address(cluster, connect):
+    a, b = cluster.add("a"), cluster.add("b", "--proxy", "127.0.0.9")
+    cluster.launch([a, b])
+    nodes = await (await connect("ana", a)).nodes()
+    assert [node.address for node in nodes] == [f"127.0.0.1:{a.port}", ""]
+
+
 @pytest.mark.parametrize("fault", FAULTS)
 async def test_the_last_move_ends_the_match_once(embed, connect, faulty, fault):
     node = embed()

@@ -56,7 +56,7 @@ class Client:
         ssl: SSLContext | bool = False,
         reconnect: bool = True,
         patience: float = 120.0,
-        silence: float = 7.0,
+        silence: float = 6.0,
         queue_size: int = 10_000,
     ) -> Self:
         """Log in at the first `HOST[:PORT]` that answers, or else through `opener`.
@@ -129,14 +129,23 @@ class Client:
         """ACC: join a match. A private one needs `code=`."""
         words = [word(match), *spelling.options(options)]
         seated = match.lower() in self.states and self.states[match.lower()].seat is not None
+        doubted = False
 
         async def settle(link: Link) -> State | None:
+            nonlocal doubted
+            doubted = True
             await self._resume(link)
             state = self.states.get(match.lower()) or self._memory.ended.get(match.lower())
             return state if state and state.seat is not None and not seated else None
 
         async with self._seating:
-            return _state(await self._insist("ACC", words, settle))
+            try:
+                return _state(await self._insist("ACC", words, settle))
+            except Refused as refusal:
+                # Resuming can't turn a seat up while the match's node is out of reach.
+                if refusal.code != "already_seated" or seated or not doubted:
+                    raise
+                return await self.observe(match)
 
     async def begin(self, match: str) -> State:
         """BGN: start a waiting match that has enough players."""
@@ -205,9 +214,14 @@ class Client:
         """WHO: a page of those who are logged in. Takes `limit` and `after`."""
         return msgspec.convert(await self._ask("WHO", **options), PlayerPage)
 
-    async def games(self) -> list[GameInfo]:
-        """GMS: the installed games."""
-        return msgspec.convert((await self._ask("GMS"))["games"], list[GameInfo])
+    async def games(self, only: str = "") -> list[GameInfo]:
+        """GMS: the games that are in no family, or with `only` one family's, or one game."""
+        listed = await self._ask("GMS", *([word(only)] if only else []))
+        return msgspec.convert(listed["games"], list[GameInfo])
+
+    async def families(self) -> dict[str, int]:
+        """GMS: how many games each family has, such as `openspiel`."""
+        return msgspec.convert((await self._ask("GMS")).get("families") or {}, dict[str, int])
 
     async def nodes(self) -> list[NodeInfo]:
         """STA: the cluster."""

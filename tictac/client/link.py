@@ -87,9 +87,9 @@ class Link:
     def _tick(self) -> None:
         self._timer = self._loop.call_later(self._tick_length, self._tick)
         self._quiet += 1
-        if self._waiting and self._quiet > TICKS:
+        if self._waiting and self._quiet >= TICKS:
             self.close("silent")
-        elif not self._waiting and self._quiet > TICKS_BEFORE_PING:
+        elif not self._waiting and self._quiet >= TICKS_BEFORE_PING:
             self.send("PNG")
 
     async def _read(self, reader: asyncio.StreamReader) -> None:
