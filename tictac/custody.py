@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection
 from time import monotonic
 
 from tictac.connections.roster import Retry
-from tictac.messages import Adopted
+from tictac.messages import Adopted, NodeDown
 from tictac.services import Services
 from tictac.store.base import StoreError
 
@@ -17,6 +17,8 @@ TO_SETTLE = 5.0
 """Seconds that a stopping node waits for its store."""
 TO_BE_RELIEVED = 2.5
 """Seconds that it waits for others to take its matches, since it still passes commands on."""
+ROLL_CALL = 2.0
+"""Seconds between looks for matches that no node can take."""
 
 
 class Custody:
@@ -30,14 +32,17 @@ class Custody:
         self._give_up = give_up
         self._journal = node.house.venue.journal
         self._unclaimed: set[str] = set()
+        self._all_detached = Adopted(node.name, [])
+        """Naming no match, it says that no client of the receiver is attached here any more."""
         node.post.on(Adopted, self._adopted_elsewhere)
 
     async def start(self) -> None:
         """Run the matches that the store has kept for this node, and begin to write."""
         await self._claim()
-        writing = self._journal.run(self._claim, self._node.house.abandon_all)
+        writing = self._journal.run(self._claim, self._abandon_all)
         self._writer = asyncio.create_task(writing)
         self._writer.add_done_callback(self._writer_ended)
+        self._watcher = asyncio.create_task(self._report_stranded())
 
     async def settle(self) -> None:
         """Let no match change any more, and tell people of all that did."""
@@ -52,7 +57,7 @@ class Custody:
         await self.settle()
         await self.stop()
         self._unclaimed = set(node.house.venue.running)
-        node.house.abandon_all()
+        self._abandon_all()
         try:
             await node.store.release()
         except StoreError as error:
@@ -60,10 +65,28 @@ class Custody:
             return
         await until(lambda: not (self._unclaimed and self._heirs()), TO_BE_RELIEVED)
         node.house.vacated = not self._unclaimed
+        if self._unclaimed:
+            log.warning("Matches left in the store for another node: %d.", len(self._unclaimed))
 
     async def stop(self) -> None:
+        """This may cut a commit or a claim short, so no batch may ever follow it."""
         self._writer.cancel()
-        await asyncio.wait([self._writer])
+        self._watcher.cancel()
+        await asyncio.wait([self._writer, self._watcher])
+
+    def part_from(self, other: str) -> None:
+        """Every match forgets the clients of a node that has gone down.
+
+        Replies that wait for a commit may still reach it over its next link. They would make it
+        think that those clients are attached, so a correction follows them.
+        """
+        self._node.house.tell_all(NodeDown(other))
+        self._journal.then(lambda: self._node.post.send(other, self._all_detached))
+
+    def _abandon_all(self) -> None:
+        """A match can't tell all by itself: a change that nobody heard of may have let some go."""
+        self._node.house.abandon_all()
+        self._node.post.broadcast(self._all_detached)
 
     def _heirs(self) -> set[str]:
         return self._node.post.links.keys() - self._node.draining
@@ -82,8 +105,28 @@ class Custody:
                 node.post.send(other, Adopted(node.name, matches))
             node.roster.tell_all(Retry())
 
+    async def _report_stranded(self) -> None:
+        """A shared store gives no node a match of a game that it lacks, so nobody else would."""
+        node = self._node
+        reported: dict[str, int] = {}
+        while node.store.shared:
+            await asyncio.sleep(ROLL_CALL)
+            try:
+                orphans = await node.store.orphans()
+            except StoreError:  # The journal reports that.
+                continue
+            installed = node.catalogue.by_node
+            for name in (node.name, *self._heirs()):
+                orphans = {game: n for game, n in orphans.items() if game not in installed[name]}
+            for game, count in orphans.items() - reported.items():
+                log.warning("Matches that wait for a node with the game %s: %d.", game, count)
+            reported = orphans
+
     def _adopted_elsewhere(self, adopted: Adopted) -> None:
         node = self._node
+        if not adopted.matches:
+            node.roster.tell_all(NodeDown(adopted.node))
+            return
         for match in adopted.matches:
             node.directory.remember(match, adopted.node)
         self._unclaimed.difference_update(adopted.matches)
@@ -92,7 +135,7 @@ class Custody:
         lapsed = monotonic() >= node.store.valid_until
         if lapsed and not node.house.venue.running.keys().isdisjoint(adopted.matches):
             node.store.forfeit()
-            node.house.abandon_all()
+            self._abandon_all()
         node.roster.tell_all(Retry())
 
     def _writer_ended(self, writer: asyncio.Task[None]) -> None:

@@ -151,7 +151,7 @@ class Node:
         self._matchmakers = Supervisor(lambda: Matchmakers(node), self._give_up)
         self._custody = Custody(node, self._games, self._give_up)
         self._site = Site(node)
-        self._gateways = Gateways(self.dispatcher.cast)
+        self._gateways = Gateways(self.dispatcher.cast, node)
         if self.settings.gateways:
             node.on_created.append(self._gateways.created)
         node.post.on(Spawn, lambda spawn: PComando(node, spawn.call).spawn())
@@ -197,7 +197,8 @@ class Node:
             house=House(venue, self._games, start, self.settings.grace),
             store=self._store,
             parser=Parser(catalogue, limits.json_depth),
-            address=host_and_port(self.address.host, self.port),
+            # Behind a proxy, its own address may mean another machine on a client's network.
+            address="" if self.settings.proxies else host_and_port(self.address.host, self.port),
         )
 
     # Running.
@@ -222,7 +223,7 @@ class Node:
         node.catalogue.node_down(name)
         node.asking.give_up_on(name)
         self._pbalance.cast(NodeDown(name))
-        node.house.tell_all(NodeDown(name))
+        self._custody.part_from(name)
         node.roster.tell_all(NodeDown(name))
 
     async def _obey(self, wire: Wire) -> None:
@@ -232,6 +233,8 @@ class Node:
                 await self.services.mesh.join(Address.parse(order.peer))
             elif order.action == "drain":
                 await self.drain()
+            elif order.action == "forget":
+                self.services.mesh.forget(order.peer)
             nodes = [] if order.action == "name" else await queries.survey(self.services)
             outcome = Outcome(str(self.address), nodes=nodes)
         except OperatorError as error:

@@ -35,9 +35,8 @@ class Chapter(Struct, frozen=True):
 class Store(ABC):
     """Keeps the logs of a node's matches.
 
-    `open`, `claim`, `commit`, `release` and `close` are called one at a time. `read` and `forfeit`
-    may be called at any moment. Each call ends within a bounded time, and fails only with
-    StoreError.
+    `open`, `claim`, `commit`, `release` and `close` are called one at a time. The others may be
+    called at any moment. Each call ends within a bounded time, and fails only with StoreError.
     """
 
     shared = False
@@ -77,6 +76,10 @@ class Store(ABC):
 
         Where early chapters have been dropped, asking for one gives the earliest that is left.
         """
+
+    async def orphans(self) -> dict[str, int]:
+        """How many unclosed matches of each game have lost their owner and have no new one."""
+        return {}
 
     def forfeit(self) -> None:  # noqa: B027
         """Count as fenced until the next `open`, even in a commit that is under way."""

@@ -30,6 +30,11 @@ WHERE m.id = $1 AND m.chapter >= coalesce($2, m.chapter)
     AND (m.closed IS NULL OR m.closed > now() - $3::interval)
 """
 _CONFIRM = "UPDATE tictac_format SET version = version"
+_ORPHANS = """
+SELECT game, count(*) FROM tictac_matches
+WHERE closed IS NULL AND owner = ANY (ARRAY(SELECT id FROM tictac_leases WHERE fenced IS NOT NULL))
+GROUP BY game
+"""
 
 
 class Archive:
@@ -53,6 +58,11 @@ class Archive:
                 # A write is confirmed only once everything before it has been replicated.
                 await self._session.fetch(_CONFIRM)
         return bind(Head(match, game, last, count, closed), [Part(*part) for part in parts])
+
+    async def orphans(self) -> dict[str, int]:
+        """As `Store.orphans` promises."""
+        async with self._turn():
+            return {row["game"]: row["count"] for row in await self._session.fetch(_ORPHANS)}
 
     async def prune(self) -> bool:
         """Remove a bounded number of expired rows. True if there may be more."""

@@ -112,6 +112,9 @@ class PostgresStore(Store):
             return None
         return await self._archive.read(match, chapter)
 
+    async def orphans(self) -> dict[str, int]:
+        return await self._archive.orphans()
+
     def forfeit(self) -> None:
         self.valid_until, self._forfeited = -math.inf, True
 
