@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import itertools
 import shutil
 import statistics
 import tempfile
@@ -12,6 +13,7 @@ import chaos
 from chaos.plan import Round, plan
 from chaos.run import Result, run
 from chaos.stage import Stage
+from chaos.tables import GAMES
 from tests.support.postgres import MISSING, find_programs
 
 SHOWN = 20
@@ -22,8 +24,9 @@ def main() -> int:
     folder = Path(tempfile.mkdtemp(prefix="tictac-chaos-"))
     print(f"{options.faults} faults on {options.store}, seed {options.seed}. Logs: {folder}")
     rounds = plan(options.seed, options.faults, database=options.store == "postgresql")
+    games = list(itertools.islice(itertools.cycle(GAMES), options.tables))
     with Stage(options.store, folder) as stage:
-        work = run(stage, rounds, seed=options.seed, tables=options.tables, progress=_show_round)
+        work = run(stage, rounds, seed=options.seed, games=games, progress=_show_round)
         result = asyncio.run(work)
     _show_figures(result)
     if not result.violations:
@@ -61,7 +64,7 @@ def _show_figures(result: Result) -> None:
     for faults, wait in result.waits:
         alone[faults[0].kind if len(faults) == 1 else "overlapping"].append(wait)
     print(f"\nFaults: {kinds.total()} in {len(result.waits)} rounds", dict(sorted(kinds.items())))
-    print(f"Matches: {len(stories)}")
+    print(f"Matches: {len(stories)}, of which strays: {sum(story.stray for story in stories)}")
     print(f"Moves acknowledged: {sum(m.seq is not None for it in stories for m in it.moves)}")
     print(f"States compared: {sum(len(story.told) for story in stories)}")
     print(f"Reconnections: {result.reconnections}")

@@ -81,5 +81,5 @@ def _all_agree(story: Story) -> Findings:
 def _it_ended(story: Story) -> Findings:
     """No fault outlasts a clock or a grace period, so neither may have ended a match."""
     reason = json.loads(story.history[-1].facts)["reason"] if story.history else None
-    if reason not in ("win", "draw", "resign"):
+    if reason not in ("win", "draw", "resign") and not (story.stray and reason == "abandoned"):
         yield "unfinished", f"play did not reach an end ({reason or 'it is still going'})"

@@ -44,6 +44,8 @@ class Story(Struct):
     told: list[Told] = []
     moves: list[Move] = []
     history: list[Step] = []
+    stray: bool = False
+    """Made by a NEW whose answer was lost with its node, and resigned unplayed."""
 
 
 class Record(defaultdict[str, Story]):

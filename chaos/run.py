@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from time import monotonic
 
@@ -10,12 +10,13 @@ from chaos.checker import Violation, check
 from chaos.plan import Round
 from chaos.record import Record, Step, step
 from chaos.stage import Stage, StageError
-from chaos.tables import Table
+from chaos.tables import GAMES, Table
 from tictac.client import Client, Disconnected, Refused
 
-TO_RESUME = 30.0
+PATIENCE = 30.0
 """Seconds from the end of a round until everybody must have seen a match go on."""
-TO_FINISH = 90.0
+TO_FINISH = 3
+"""The last matches have this many times as long to end."""
 
 
 @dataclass
@@ -33,16 +34,21 @@ class _Stalled(Exception):
 
 async def run(
     stage: Stage,
-    rounds: Sequence[Round],
+    rounds: Iterable[Round],
     *,
     seed: int = 0,
-    tables: int = 6,
+    games: Sequence[str] = (*GAMES, *GAMES),
+    patience: float = PATIENCE,
     progress: Callable[[Round, float], None] = lambda *_: None,
 ) -> Result:
-    """Faults end early if play stalls or a client meets an error; the check is made anyway."""
+    """Play at one table for each of `games`.
+
+    Faults end early if play stalls or a client meets an error; the check is made anyway.
+    """
     result = Result()
     ports = [node.port for node in stage.nodes.values()]
-    room = _Room([Table(number, ports, result.record, seed) for number in range(tables)])
+    tables = [Table(number, game, ports, result.record, seed) for number, game in enumerate(games)]
+    room = _Room(tables, patience)
     try:
         async with asyncio.TaskGroup() as group:
             await room.open(group)
@@ -64,9 +70,10 @@ async def run(
 
 
 class _Room:
-    def __init__(self, tables: list[Table]) -> None:
+    def __init__(self, tables: list[Table], patience: float) -> None:
         self.people = [person for table in tables for person in table.people]
         self._tables = tables
+        self._patience = patience
         self._playing: list[asyncio.Task[None]] = []
         self._harming: asyncio.Future[list[BaseException | None]] | None = None
         self._clients: list[Client] = []
@@ -94,7 +101,7 @@ class _Room:
     async def finish(self) -> None:
         for table in self._tables:
             table.last_match = True
-        await asyncio.wait(self._playing, timeout=TO_FINISH)
+        await asyncio.wait(self._playing, timeout=TO_FINISH * self._patience)
         if late := [t for t, it in zip(self._tables, self._playing, strict=True) if not it.done()]:
             raise _Stalled(f"these matches did not end: {[table.match for table in late]}")
         for person in self.people:
@@ -112,7 +119,7 @@ class _Room:
     async def _await_play(self) -> None:
         began = monotonic()
         while waiting := [person for person in self.people if person.heard_at < began]:
-            if monotonic() > began + TO_RESUME:
+            if monotonic() > began + self._patience:
                 raise _Stalled(f"no news for {', '.join(person.name for person in waiting)}")
             await asyncio.sleep(0.05)
 
@@ -120,14 +127,15 @@ class _Room:
 async def _read_histories(ports: Sequence[int], record: Record) -> None:
     """A history that can't be read stays empty, so all that was told of it counts as lost."""
     addresses = [f"127.0.0.1:{port}" for port in ports]
-    async with await Client.connect("historian", addresses, patience=TO_RESUME) as client:
+    async with await Client.connect("historian", addresses, patience=PATIENCE) as client:
         for match, story in record.items():
             with contextlib.suppress(Refused):
                 story.history = await _history(client, match)
 
 
 async def _history(client: Client, match: str) -> list[Step]:
-    steps, after = [], None
+    steps: list[Step] = []
+    after = None
     while True:
         page = await client.history(match, after=after)
         steps += map(step, page["steps"])

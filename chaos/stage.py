@@ -2,7 +2,7 @@
 
 import contextlib
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Self
 
@@ -22,10 +22,11 @@ class StageError(Exception):
 class Stage:
     """`store` is `sqlite` or `postgresql`. Logs and SQLite files go into `folder`."""
 
-    def __init__(self, store: str, folder: Path) -> None:
+    def __init__(self, store: str, folder: Path, environment: Mapping[str, str] = {}) -> None:
         self.store = store
         self.nodes: dict[str, NodeProcess] = {}
         self._cluster = Cluster(folder)
+        self._cluster.environment.update(environment)
         self._cables: dict[str, Cable] = {}
 
     def __enter__(self) -> Self:
@@ -44,7 +45,7 @@ class Stage:
         self._exits.close()
 
     def sql(self, script: str) -> str:
-        return self._postgres.sql(script, self._url)
+        return str(self._postgres.sql(script, self._url))
 
     def suffer(self, fault: Fault) -> None:
         """Do the harm, let it last, and undo it."""

@@ -3,8 +3,9 @@
 import asyncio
 import itertools
 import random
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from time import monotonic
+from typing import Any, SupportsIndex
 
 from chaos.record import Move, Record
 from goldchase.maps import Map
@@ -34,8 +35,8 @@ class _Tap(asyncio.StreamReader):
         super().__init__(limit=1 << 24)
         self._record, self._name, self._rest = record, name, b""
 
-    def feed_data(self, data: bytes) -> None:
-        *lines, self._rest = (self._rest + data).split(b"\r\n")
+    def feed_data(self, data: Iterable[SupportsIndex]) -> None:
+        *lines, self._rest = (self._rest + bytes(data)).split(b"\r\n")
         for line in lines:
             self._record.overhear(self._name, line)
         super().feed_data(data)
@@ -53,7 +54,7 @@ class Person:
         """For a new state, since somebody last set this to zero."""
         self.reconnections = 0
         self._chance = random.Random(f"{seed} {name}")
-        self._ports = itertools.cycle(self._chance.sample(ports, len(ports)))
+        self._ports = itertools.cycle(ports)
         self._record = record
         self._keys = map(str, itertools.count())
         self._latest: dict[str, State] = {}
@@ -91,6 +92,8 @@ class Person:
         """A NEW whose answer was lost with its node leaves a match that nobody is playing."""
         for state in list(self.client.states.values()):
             if state.seat is not None and not state.finished:
+                story = self._record[state.match]
+                story.stray = not story.moves
                 await self.client.resign(state.match)
 
     async def _play(self, match: str, move: str, key: str) -> None:
@@ -114,15 +117,7 @@ class Person:
             return ""
         if state.game != "goldchase":
             return self._chance.choice(state.actions).move
-        # Never into a wall: the rules would ignore that step, and the history leave it out.
-        status = state.status
-        world = Map(0, status["cols"], status["map"].replace("/", ""))
-        here = status["at"][self.name]
-        if "holding" in status:
-            steps = world.way_out(here) or route(world, here, world.exits)
-        else:
-            steps = route(world, here, set(status["gold"]))
-        return steps[0] if steps else self._chance.choice(list(world.neighbours(here)))[0]
+        return step_for_gold(state.status, self.name, self._chance)
 
     def _hear(self, state: State) -> None:
         known = self._latest.get(state.match)
@@ -142,14 +137,19 @@ class Person:
 
 
 class Table:
-    """The same people at one game, match after match."""
+    """The same people at one game, match after match. They start out on different nodes."""
 
-    def __init__(self, number: int, ports: Sequence[int], record: Record, seed: int) -> None:
-        self.game = list(GAMES)[number % len(GAMES)]
+    def __init__(
+        self, number: int, game: str, ports: Sequence[int], record: Record, seed: int
+    ) -> None:
+        self.game = game
         self.match = ""
         self.last_match = False
         names = [f"{self.game}{number}.{seat}" for seat in [*range(GAMES[self.game][0]), "watcher"]]
-        self.people = [Person(name, ports, record, seed) for name in names]
+        self.people = [
+            Person(name, _rotated(ports, first), record, seed)
+            for first, name in enumerate(names, number)
+        ]
 
     async def play(self) -> None:
         """Until a match ends after `last_match` has been set."""
@@ -162,3 +162,18 @@ class Table:
             async with asyncio.TaskGroup() as group:
                 for person, state in zip(self.people, states, strict=True):
                     group.create_task(person.follow(state))
+
+
+def step_for_gold(status: Mapping[str, Any], name: str, chance: random.Random) -> str:
+    """Never into a wall: the rules would ignore that step, and the history leave it out."""
+    world = Map(0, status["cols"], status["map"].replace("/", ""))
+    here = status["at"][name]
+    if "holding" in status:
+        steps = world.way_out(here) or route(world, here, world.exits)
+    else:
+        steps = route(world, here, set(status["gold"]))
+    return steps[0] if steps else chance.choice(list(world.neighbours(here)))[0]
+
+
+def _rotated(ports: Sequence[int], by: int) -> list[int]:
+    return [ports[(by + n) % len(ports)] for n in range(len(ports))]
