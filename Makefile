@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-compose test-failover lint check bench fuzz setup
+.PHONY: run test test-compose test-failover lint check chaos bench fuzz setup
 
 run: setup  ## Start three nodes on ports 8000 and up
 	$(BIN)/tictac cluster --nodes 3
@@ -22,6 +22,13 @@ lint: setup  ## Check style, types and the direction of imports
 	$(BIN)/lint-imports --no-logo
 
 check: lint test
+
+SEED ?= 1
+FAULTS ?= 12
+
+chaos: setup  ## Play under seeded faults on both stores, and check that nothing is lost
+	$(BIN)/python -m chaos --store postgresql --seed $(SEED) --faults $(FAULTS)
+	$(BIN)/python -m chaos --store sqlite --seed $(SEED) --faults $(FAULTS)
 
 bench: setup  ## Compare CPU and memory with the Erlang baseline (needs erl and erlc)
 	$(BIN)/python bench/yardstick.py --tictac $(BIN)/tictac --nodes 1
