@@ -211,6 +211,12 @@ class Adopted(_Message, frozen=True, tag=13):
     matches: list[str] = []
 
 
+class AllDetached(_Message, frozen=True, tag=14):
+    """No client of the receiver is attached to the sender's matches any more."""
+
+    node: str
+
+
 # Questions to every node, and their findings.
 
 
@@ -305,6 +311,7 @@ Message: TypeAlias = (
     | Members
     | Holders
     | Adopted
+    | AllDetached
     | Ask
     | Reply
 )

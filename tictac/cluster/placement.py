@@ -51,7 +51,7 @@ class Placement:
     def addresses(self) -> tuple[str, ...]:
         """Where clients can reach the other nodes that are up, the least loaded first."""
         reports = sorted(self._reports.values(), key=lambda report: report.load)
-        return tuple(report.address for report in reports if report.name != self._here)
+        return tuple(it.address for it in reports if it.address and it.name != self._here)
 
     def _crowding(self, node: str) -> tuple[int, bool]:
         return self._reports[node].matches + self._placed[node], node != self._here

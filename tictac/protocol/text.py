@@ -29,7 +29,8 @@ def to_json(value: object) -> str:
 def to_word(value: object) -> str:
     """A field's value: bare if it can be, and otherwise a JSON string."""
     text = value if type(value) is str else _spell(value)
-    if text and not _needs_quotes(text):
+    plain = text.isprintable() and " " not in text and '"' not in text  # Quicker than a search.
+    if text and (plain or not _needs_quotes(text)):
         return text
     return escape(json.dumps(text, ensure_ascii=False))
 
