@@ -7,6 +7,7 @@ import socket
 from collections.abc import Mapping
 
 import msgspec
+from msgspec.structs import replace
 
 from tictac import pstat, queries
 from tictac.actors.runtime import Runtime
@@ -204,9 +205,16 @@ class Node:
     # Running.
 
     def _to_match(self, call: Call) -> None:
+        node = self.services
         match = call.command.match if isinstance(call.command, MatchCommand) else ""
-        if not self.services.house.deliver(match, call):
-            Stray(self.services, call).spawn()
+        if node.house.deliver(match, call):
+            return
+        # A node that has handed over can't even show a finished match, and any other can.
+        other, idle = node.placement.default, not node.house.venue.journal.ready
+        if idle and node.store.shared and not call.hops and other in node.post.links:
+            node.post.send(other, replace(call, hops=1))
+        else:
+            Stray(node, call).spawn()
 
     def _node_up(self, name: str) -> None:
         node = self.services

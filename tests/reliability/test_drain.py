@@ -9,6 +9,7 @@ from chaos.tables import GAMES
 from tests.reliability.party import Party
 from tests.support.nodes import free_port
 from tests.support.patches import patched
+from tests.support.players import eventually
 from tests.support.postgres import require_postgres
 from tictac.messages import LINK_VERSION
 
@@ -47,6 +48,22 @@ def test_on_postgresql_the_others_take_the_matches_at_once(cluster, postgres, da
     early = "SELECT fenced < expires FROM tictac_leases WHERE node = 'a'"
     assert postgres.sql(early, database) == "t"
     party.check_and_finish()
+
+
+def test_the_finished_matches_of_a_drained_node_can_be_read(cluster, postgres, database):
+    a = cluster.add("a", store=database).start()
+    ana = a.player("ana")
+    match = ana.ok("NEW").match
+    ana.ok("PLA", match, "resign", "key=last")
+    ana.update("matchFinished")
+    ana.ok("PNG")
+    eventually(lambda: postgres.sql("SELECT closed FROM tictac_matches", database))
+    b = cluster.add("b", "--peers", a.address, store=database).start()
+
+    assert cluster.run("drain", a.address).returncode == 0
+    ana = b.player("ana", ana.token)
+    assert ana.ok("PLA", match, "resign", "key=last")["status"] == "finished"
+    assert ana.ok("HIS", match)["total"] == "2"
 
 
 def test_on_sqlite_the_matches_stay_and_wait_for_the_node(cluster):
