@@ -74,7 +74,7 @@ class Host:
         self._stack.enter_context(holder)
         assert holder.stdout.readline() == b"ready\n"
         self.pid = holder.pid
-        self._enter = ["nsenter", "--target", str(self.pid), "--net", "--mount", "--uts"]
+        self._enter = ["nsenter", "--target", str(self.pid), "--net", "--mount", "--uts", "--wd=."]
 
     def knows(self, **addresses):
         """Write /etc/hosts. As on Debian, the machine's own name is on loopback."""
