@@ -80,7 +80,6 @@ def test_nodes_and_tools_link_over_mutual_tls(cluster, ours):
 
     assert b.player("bob").ok("ACC", a.player("ana").ok("NEW").match)["players"] == "ana,bob"
     assert cluster.run("status", a.address, *flags).returncode == 0
-    assert "--link-cert" in cluster.run("status", a.address).stderr
     assert "ERROR" not in a.log + b.log
 
 
@@ -101,6 +100,12 @@ async def test_the_cookie_is_not_enough_without_the_clusters_certificate(embed, 
         await ask(tls.for_links(ours.cert, None, theirs.ca))
     with pytest.raises(OperatorError, match="another cookie"):
         await ask(ours.links, "a guess")
+
+
+def test_status_tells_a_local_node_that_wants_tls_from_none(network, ours):
+    here = network.host()
+    here.node("--link-cert", ours.cert, "--link-ca", ours.ca).started()
+    assert "--link-cert" in here.run("status").stderr
 
 
 def test_a_node_with_tls_says_why_it_cannot_reach_one_without(embed, ours, caplog, monkeypatch):

@@ -7,7 +7,7 @@ from typing import Any
 
 from tictac.actors.actor import LoopActor, Ref
 from tictac.connections import proxy, refusing
-from tictac.connections.doorman import Doorman, keep_alive
+from tictac.connections.doorman import Doorman, Relayed, keep_alive
 from tictac.connections.proxy import IpAddress
 from tictac.connections.stream import Stream
 from tictac.psocket import PSocket
@@ -41,7 +41,8 @@ class Dispatcher(LoopActor):
             self.background(self._doorman.accept(listener, self.actor_ref.cast))
 
     def on_receive(self, client: socket.socket) -> None:
-        self.background(self._admit(client))
+        client.setblocking(False)
+        self.background(self._relay(client) if isinstance(client, Relayed) else self._admit(client))
 
     def start_psocket(self, transport: asyncio.Transport, client: IpAddress | None) -> Ref[Any]:
         return PSocket(self._node, transport, self._node.admission.is_limited(client)).launch()
@@ -51,12 +52,17 @@ class Dispatcher(LoopActor):
     ) -> asyncio.Protocol:
         return self._site.connection(client, on_close)
 
-    async def _admit(self, sock: socket.socket) -> None:
-        on_close = None
+    async def _relay(self, sock: Relayed) -> None:
+        stream = Stream(self, sock.client, lambda: None)
         try:
-            sock.setblocking(False)
-            client = None if sock.family == socket.AF_UNIX else await self._identify(sock)
-            tls = {} if client is None else self._tls
+            await self.runtime.loop.connect_accepted_socket(lambda: stream, sock)
+        except OSError:
+            sock.close()
+
+    async def _admit(self, sock: socket.socket) -> None:
+        on_close, tls = None, self._tls
+        try:
+            client = await self._identify(sock)
             if (on_close := self._doorman.enter(client)) is None:
                 await self._doorman.refuse(sock, **tls)
                 return

@@ -5,12 +5,12 @@ import shutil
 import subprocess
 import sys
 import sysconfig
-import urllib.request
 from pathlib import Path
 
 import pytest
 
 from tests.support import nodes
+from tests.support.callers import get
 
 ROOT = Path(__file__).parents[2]
 PACKAGES = ("tictac", "goldchase", "scotland")
@@ -49,9 +49,6 @@ def test_a_wheel_built_from_a_git_url_holds_every_file_and_runs(tmp_path, cluste
     node = cluster.add("a", store="sqlite").start()
     for game in ("tictactoe", "goldchase", "scotland"):
         assert node.player(game).ok("NEW", game)["game"] == game
-    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(
-        f"http://127.0.0.1:{node.port}/healthz"
-    ) as page:
-        assert page.status == 200
+    assert get(node.connect(), "/healthz")[0] == 200
     assert json.loads(cluster.run("status", node.address, "--json").stdout)["node"] == "a"
     call(home / "bin" / "goldchase", "--help")

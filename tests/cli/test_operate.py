@@ -1,4 +1,4 @@
-"""`tictac status`, `join` and `drain`."""
+"""`tictac status`, `join`, `drain` and `forget`."""
 
 import json
 
@@ -56,3 +56,18 @@ def test_a_drained_node_sends_its_clients_elsewhere(cluster):
 
     assert ana.update("closing")["try"] == f"127.0.0.1:{b.port}"
     eventually(lambda: b.reports()["a"]["state"] == "draining")
+
+
+def test_a_forgotten_node_is_missed_nowhere(cluster):
+    a, b, c = cluster.start("abc")
+    ana, bob = a.player("ana"), b.player("bob")
+    assert "c is running" in cluster.run("forget", "c", "--node", a.address).stderr
+    c.stop()
+    eventually(lambda: ana.ok("LSG").fields.get("missing") == "c")
+    eventually(lambda: bob.ok("LSG").fields.get("missing") == "c")
+
+    assert cluster.run("forget", "c", "--node", a.address).returncode == 0
+
+    assert "missing" not in ana.ok("LSG").fields
+    eventually(lambda: "missing" not in bob.ok("LSG").fields)
+    assert "no member called c" in cluster.run("forget", c.address, "--node", b.address).stderr

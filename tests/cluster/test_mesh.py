@@ -13,6 +13,7 @@ from tictac.cluster.address import Address
 from tictac.cluster.handshake import Credentials, Hello
 from tictac.cluster.mesh import Listeners, Mesh
 from tictac.cluster.post import Post
+from tictac.messages import Members
 
 
 class Member:
@@ -80,3 +81,19 @@ async def test_silent_links_go_down_and_are_redialled_even_if_listeners_fail(sta
 
     await until(lambda: len(a.news) >= 6 and len(b.news) >= 6)
     assert (a.news[:6], b.news[:6]) == (["+b", "-b"] * 3, ["+a", "-a"] * 3)
+
+
+async def test_gossip_does_not_bring_a_forgotten_member_back_but_it_may_return(start):
+    a = await start("a")
+    b, stale = await start("b", a), await start("stale")
+    await b.mesh.stop()
+    await until(lambda: a.mesh.down() == ["b"])
+    a.mesh.forget("b")
+
+    stale.post.route(Members([str(b.address), f"z@127.0.0.1:{free_port()}"]))
+    await stale.mesh.join(a.address)
+
+    await until(lambda: "z" in a.mesh.members)
+    assert a.mesh.down() == ["z"]
+    await (await start("b", a)).mesh.stop()
+    await until(lambda: a.mesh.down() == ["b", "z"])

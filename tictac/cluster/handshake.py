@@ -28,7 +28,6 @@ from tictac.messages import LINK_VERSION
 MAGIC = b"tictac-link\n"
 NOT_ME = b"not me"
 WRONG_COOKIE = b"wrong cookie"
-HUNG_UP = "it hung up, as on a port that is not for links, or when --link-cert and --link-ca differ"
 NONCE = 32
 STEP = 2.0
 """Seconds for each step."""
@@ -38,6 +37,11 @@ T = TypeVar("T")
 
 class RefusedError(WireError):
     """The node is there and won't have us. The message is a whole sentence for an operator."""
+
+
+class HungUpError(WireError):
+    def __init__(self) -> None:
+        super().__init__("it hung up; check the port, and --link-cert and --link-ca at both ends")
 
 
 class _SilenceError(WireError):
@@ -157,7 +161,7 @@ async def _connect(
                 f"{_who(target)} has a certificate that is not trusted: {error.verify_message}."
             ) from None
         except (ssl.SSLError, ConnectionResetError):
-            raise WireError(HUNG_UP) from None
+            raise HungUpError from None
         except OSError:
             continue
     raise _SilenceError
@@ -180,7 +184,7 @@ async def _prove(wire: Wire, target: Address, credentials: Credentials) -> None:
         nonce = await wire.read(STEP)
     except WireError:
         if wire.closed:
-            raise WireError(HUNG_UP) from None
+            raise HungUpError from None
         raise
     if len(nonce) != NONCE:
         raise WireError("another node or program answers there")

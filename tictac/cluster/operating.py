@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from tictac.cluster import handshake
 from tictac.cluster.address import Address
-from tictac.cluster.handshake import Credentials, Hello, RefusedError
+from tictac.cluster.handshake import Credentials, Hello, HungUpError, RefusedError
 from tictac.cluster.wire import WireError
 from tictac.errors import OperatorError
 from tictac.messages import Report
@@ -43,7 +43,8 @@ async def give(order: Order, target: Address, credentials: Credentials) -> Outco
     except RefusedError as refusal:
         raise OperatorError(str(refusal)) from None
     except WireError as error:
-        raise NobodyThereError(f"Can't reach {str(target).lstrip('@')}: {error}.") from None
+        kind = OperatorError if isinstance(error, HungUpError) else NobodyThereError
+        raise kind(f"Can't reach {str(target).lstrip('@')}: {error}.") from None
     if outcome.error:
         raise OperatorError(outcome.error)
     return outcome

@@ -24,7 +24,7 @@ class Admission:
         return address is not None and any(address in network for network in self._proxies)
 
     def is_limited(self, address: IpAddress | None) -> bool:
-        """None is a gateway of this node."""
+        """None is a gateway of this node, acting for nobody."""
         return address is not None and (self._limits.loopback or not address.is_loopback)
 
     def enter(self, address: IpAddress) -> bool:

@@ -23,6 +23,12 @@ SPARE_DESCRIPTORS = 64
 """Clients never get the last of them: links, the store and the bots need some too."""
 
 
+class Relayed(socket.socket):
+    """A gateway's connection to its own node, for a `client` that has been let in already."""
+
+    client: IpAddress | None = None
+
+
 class Doorman:
     """`goodbye` gives a refused client's last line, from whatever that client said first."""
 
@@ -50,10 +56,10 @@ class Doorman:
                 self._warn(f"New connections must wait: {error.strerror}.")
                 await asyncio.sleep(PAUSE)
 
-    def enter(self, client: IpAddress | None) -> Callable[[], None] | None:
+    def enter(self, client: IpAddress) -> Callable[[], None] | None:
         """Count a connection in. What to call when it has closed, or None if it is one too many."""
         admission = self._node.admission
-        if client is None or not admission.is_limited(client):
+        if not admission.is_limited(client):
             return _nothing
         if admission.enter(client):
             return _Once(functools.partial(admission.leave, client))
