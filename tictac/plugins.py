@@ -1,18 +1,19 @@
 """Finding the games: those that are installed, and those given as files."""
 
-import importlib.util
 import inspect
 import logging
 import re
 import sys
 import traceback
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterable, Mapping
 from hashlib import blake2b
-from importlib.machinery import SourceFileLoader
 from importlib.metadata import entry_points
 from pathlib import Path
 from types import ModuleType
 from typing import Any
+
+import msgspec
 
 from tictac.errors import OperatorError
 from tictac.rules.game import AnyGame, Game, Pacing
@@ -20,6 +21,16 @@ from tictac.rules.game import AnyGame, Game, Pacing
 log = logging.getLogger(__name__)
 
 _is_game_name = re.compile(r"[a-z0-9][a-z0-9_.]{0,63}").fullmatch
+_ATTRIBUTES: dict[str, Any] = {
+    "title": str,
+    "help": str,
+    "version": int,
+    "min_seats": int,
+    "max_seats": int,
+    "clock": float,
+    "options": dict[str, str],
+    "join_options": dict[str, str],
+}
 
 
 def load_games(
@@ -78,23 +89,28 @@ def import_file(file: Path) -> ModuleType:
         raise OperatorError(f"There is no file {file}.")
     path = file.resolve()
     name = f"tictac_file_{blake2b(bytes(path), digest_size=6).hexdigest()}"
-    loader = SourceFileLoader(name, str(path))
-    spec = importlib.util.spec_from_file_location(name, path, loader=loader)
-    assert spec is not None
-    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    module = sys.modules[name] = ModuleType(name)
+    module.__file__ = str(path)
     if str(path.parent) not in sys.path:
         sys.path.append(str(path.parent))
     try:
-        loader.exec_module(module)
+        exec(compile(_source(path), path, "exec", dont_inherit=True), vars(module))
     except (Exception, SystemExit) as error:
         raise OperatorError(_explain(file, error)) from None
     return module
 
 
+def _source(path: Path) -> str | bytes:
+    """Python reads a BOM and a coding line itself, but not the UTF-16 that PowerShell writes."""
+    data = path.read_bytes()
+    return data.decode("utf-16") if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else data
+
+
 def _explain(file: Path, error: BaseException) -> str:
     if isinstance(error, SyntaxError):
         where = f"{error.filename or file}, line {error.lineno or 1}"
-        return f"{where}: {error.msg}. Is it Python, saved as UTF-8?"
+        garbled = re.search("codec|encoding|utf-8|null bytes", error.msg, re.IGNORECASE)
+        return f"{where}: {error.msg}.{' Save it as UTF-8.' if garbled else ''}"
     frames = traceback.extract_tb(error.__traceback__)
     lines = [frame.lineno for frame in frames if frame.filename == str(file.resolve())]
     return f"{file}, line {lines[-1]}: {error!r}" if lines else f"{file}: {error}"
@@ -109,13 +125,24 @@ def _instances(source: Any) -> list[AnyGame]:
     made = source()
     games = [made] if isinstance(made, Game) else list(made)
     for game in games:
-        sealed = game.pacing is Pacing.ROUNDS
-        if not _is_game_name(getattr(game, "name", "")):
-            raise ValueError(
-                f"{type(game).__name__} needs a name, of lower-case letters or digits."
-            )
-        if type(game).evaluate is Game.evaluate and type(game).play is Game.play and not sealed:
-            raise ValueError(f"{type(game).__name__} needs play or evaluate.")
-        if not 1 <= game.min_seats <= game.max_seats:
-            raise ValueError(f"{game.name} needs 1 <= min_seats <= max_seats.")
+        _vet(game, type(game).__name__)
     return games
+
+
+def _vet(game: AnyGame, called: str) -> None:
+    """What a game says of itself goes to other nodes, which would drop a link over a wrong type."""
+    name = getattr(game, "name", None)
+    if not (isinstance(name, str) and _is_game_name(name)):
+        raise ValueError(f'{called} needs a name of lower-case letters or digits: name = "mygame".')
+    if not isinstance(game.pacing, Pacing):
+        raise ValueError(f"{called}.pacing must be a Pacing, such as Pacing.TURNS.")
+    for attribute, form in _ATTRIBUTES.items():
+        try:
+            msgspec.convert(getattr(game, attribute), form)
+        except msgspec.ValidationError as error:
+            raise ValueError(f"{called}.{attribute}: {error}.") from None
+    if not 1 <= game.min_seats <= game.max_seats:
+        raise ValueError(f"{called} needs 1 <= min_seats <= max_seats.")
+    inherits_both = type(game).evaluate is Game.evaluate and type(game).play is Game.play
+    if inherits_both and game.pacing is not Pacing.ROUNDS:
+        raise ValueError(f"{called} needs play or evaluate.")

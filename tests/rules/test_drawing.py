@@ -30,3 +30,12 @@ def test_a_game_without_a_board_shows_its_text_and_cards():
     zones = [Zone("hand", [Card("K♠"), Card()], seat=1), Zone("pile")]
     lines = draw(View(text="one\ntwo", zones=zones), NAMES)
     assert lines == ["one", "two", "bob: hand  [K♠] [?]", "pile  -"]
+
+
+def test_named_columns_and_rows_are_written_along_the_edges():
+    board = Board(2, 2, col_names=["a", "b"], row_names=["10", "9"])
+    assert draw(View(board=board), NAMES) == ["10  . .", " 9  . .", "    a b"]
+
+
+def test_a_thick_pile_is_counted():
+    assert draw(View(zones=[Zone("stock", [Card()] * 30)]), NAMES) == ["stock  [?] x 30"]

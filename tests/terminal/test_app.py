@@ -1,10 +1,13 @@
 import contextlib
+import re
+from copy import copy
 
 import pytest
 
 from tests.client.support import Clients, next_event, until
+from tests.support.examples import CONNECT_FOUR, CRAZY_EIGHTS
 from tests.support.nodes import free_port
-from tests.widgets.support import sees
+from tests.widgets.support import sees, shown
 from tictac.client import Message
 from tictac.terminal.app import PlayApp
 from tictac.terminal.tokens import SavedToken
@@ -51,6 +54,31 @@ async def test_join_from_the_live_lobby_chat_win_and_play_again(embed):
         await on("offers a rematch", "R")
         await on("Waiting for bob", "escape")
         await on("your seat")
+
+
+async def test_a_family_takes_one_line_of_the_lobby_and_can_be_searched(embed):
+    family = [copy(CONNECT_FOUR) for _ in range(50)]
+    for number, game in enumerate(family):
+        game.name, game.title = f"many.n{number}", f"Number {number}"
+    async with playing(embed(*family).port) as (app, on, _):
+        await on("many (50)…", "down", "enter")
+        await on("Number 0", *"ber 4")
+        await on("Number 49", "down", "enter")
+        await on("Play a strong bot", "enter")
+        await on("Your move", "question_mark")
+        await on("Drop discs")
+        assert [state.game for state in app.client.states.values()] == ["many.n40"]
+        assert any(re.search(" +".join("1234567"), line) for line in shown(app))
+
+
+async def test_a_card_game_from_a_file_is_playable(embed):
+    async with playing(embed(CRAZY_EIGHTS).port) as (app, on, _):
+        await on("Crazy Eights", "enter")
+        await on("Play a strong bot", "down", "enter")
+        await on("Your hand")
+        (dealt,) = app.client.states.values()
+        await on("Your move", "enter")
+        await until(lambda: app.client.states[dealt.match].zones[2] != dealt.zones[2])
 
 
 async def test_play_a_bot_and_resign(embed):

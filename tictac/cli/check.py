@@ -1,6 +1,8 @@
 """`tictac check`."""
 
 import difflib
+import io
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -32,6 +34,8 @@ def check(
     """Play random matches of a game, and report its faults with the moves that show them."""
     from tictac.testing.checking import Trial, examine
 
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     games = _games(target)
     configure(games, dict(map(_setting, settings or ())))
     trial = Trial(matches, seed, dict(map(_option, options or ())), max_moves, slow)

@@ -156,7 +156,6 @@ _DISCS = {"x": Look("X", 0, RED), "o": Look("O", 1, YELLOW)}
 _KINGS = {"*": Look("♚", 1, BLACK), "8": Look("♔", 0, WHITE)}
 
 LAYOUTS = {
-    "antichess": _CHESS,
     "breakthrough": Layout(_stones("b", "w"), style="checkered"),
     "checkers": Layout(_stones("+", "o", 1) | _KINGS, style="checkered"),
     "chess": _CHESS,

@@ -68,6 +68,47 @@ class AskForMatch(Dialog[list[str]]):
         self.dismiss([word for word in words if word not in ("match", "code")] or None)
 
 
+class AskForGame(Dialog[GameInfo]):
+    """A long list of games, which typing shortens."""
+
+    DEFAULT_CSS = "AskForGame OptionList { height: 12; scrollbar-size: 1 1; }"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "step(-1)", show=False),
+        Binding("down", "step(1)", show=False),
+    ]
+
+    def __init__(self, games: list[GameInfo]) -> None:
+        super().__init__()
+        self._games = {game.name: game for game in games}
+        self._list = OptionList(compact=True)
+
+    def compose(self) -> ComposeResult:
+        with self.box("Pick a game"):
+            yield Input(placeholder="Type to search", compact=True)
+            yield self._list
+
+    def on_mount(self) -> None:
+        self._offer("")
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        self._offer(event.value.strip().casefold())
+
+    def on_input_submitted(self) -> None:
+        self._list.action_select()
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.dismiss(self._games[str(event.option_id)])
+
+    def action_step(self, down: int) -> None:
+        self._list.action_cursor_down() if down > 0 else self._list.action_cursor_up()
+
+    def _offer(self, typed: str) -> None:
+        found = [it for it in self._games.values() if typed in f"{it.name} {it.title}".casefold()]
+        found.sort(key=lambda it: (not it.title.casefold().startswith(typed), it.title.casefold()))
+        self._list.set_options(Option(plain(game.title), game.name) for game in found)
+        self._list.highlighted = 0 if found else None
+
+
 class AskHowToPlay(Dialog[tuple[str, dict[str, str]]]):
     """Answers with one of WAYS, and the options for NEW."""
 

@@ -5,6 +5,7 @@ import contextlib
 from dataclasses import dataclass
 from typing import ClassVar
 
+import msgspec
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -15,9 +16,11 @@ from textual.widgets import Footer, OptionList, Static
 from textual.widgets.option_list import Option
 
 from tictac.client import Client, Disconnected, GameInfo, MatchInfo, Refused, State
+from tictac.terminal.dialogs import AskForGame
 from tictac.widgets import plain
 
 LOOK_EVERY = 1.0
+FAMILY = ".*"
 NO_MATCHES = "Nobody is playing. Pick a game to start."
 
 
@@ -61,6 +64,7 @@ class LobbyScreen(Screen[None]):
     def __init__(self, client: Client) -> None:
         super().__init__()
         self.games: dict[str, GameInfo] = {}
+        self._families: dict[str, list[GameInfo]] = {}
         self._client = client
         self._heading = Static(id="title")
         self._game_list, self._match_list = Column(id="games"), Column(id="matches")
@@ -106,6 +110,12 @@ class LobbyScreen(Screen[None]):
             self.post_message(self.MatchPicked(str(event.option_id), watch=False))
         elif game := self.games.get(str(event.option_id)):
             self.post_message(self.GamePicked(game))
+        elif family := self._families.get(str(event.option_id).removesuffix(FAMILY)):
+            self.app.push_screen(AskForGame(family), self._picked)
+
+    def _picked(self, game: GameInfo | None) -> None:
+        if game is not None:
+            self.post_message(self.GamePicked(game))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action == "watch":
@@ -126,13 +136,23 @@ class LobbyScreen(Screen[None]):
     async def _look(self) -> None:
         client = self._client
         if not self.games:
-            self.games = {game.name: game for game in await client.games()}
-            _refill(self._game_list, {name: plain(self.title_of(name)) for name in self.games}, "")
+            await self._list_games()
         page = await client.matches()
         self._listed, self._online = page.matches, (await client.players(limit=1)).total
         more = page.total - len(page.matches)
         self._match_list.border_subtitle = f"and {more:,} more" if more > 0 else None
         self.redraw()
+
+    async def _list_games(self) -> None:
+        """A family of games takes one line, which opens a list of its own."""
+        games, families = await ask_for_games(self._client)
+        rows = {game.name: plain(game.title or game.name) for game in games}
+        for family, count in families.items():
+            self._families[family], _ = await ask_for_games(self._client, family)
+            games += self._families[family]
+            rows[family + FAMILY] = plain(f"{family} ({count})…")
+        self.games = {game.name: game for game in games}
+        _refill(self._game_list, rows, "")
 
     def _own_row(self, state: State) -> Text:
         mark = ("your move", "bold yellow") if state.my_turn else ("your seat", "cyan")
@@ -149,6 +169,12 @@ class LobbyScreen(Screen[None]):
             (f"{len(players)}/{seats}  ", "dim"),
             plain(", ".join(players)),
         )
+
+
+async def ask_for_games(client: Client, only: str = "") -> tuple[list[GameInfo], dict[str, int]]:
+    """The games that GMS lists, and the size of each family that it leaves out."""
+    data = (await client.request("GMS", *only.split(), repeatable=True)).data
+    return msgspec.convert(data["games"], list[GameInfo]), data.get("families", {})
 
 
 def _refill(options: OptionList, rows: dict[str, Text], if_empty: str) -> None:

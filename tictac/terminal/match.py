@@ -6,6 +6,7 @@ from textual.binding import Binding, BindingType
 
 from tictac.client import Event, RematchOffered
 from tictac.terminal.dialogs import Confirm
+from tictac.terminal.lobby import ask_for_games
 from tictac.widgets import MatchScreen
 
 
@@ -46,9 +47,8 @@ class PlayScreen(MatchScreen):
 
     def action_explain(self) -> None:
         async def explain() -> None:
-            for game in await self.client.games():
-                if game.name == self.state.game:
-                    self.table.chat.note(game.help or "This game comes with no help.", "")
+            games, _ = await ask_for_games(self.client, self.state.game)
+            self.table.chat.note(games[0].help or "This game comes with no help.", "")
 
         self.attempt(explain)
 

@@ -2,6 +2,9 @@
 
 from typing import ClassVar
 
+from rich.cells import cell_len
+from rich.segment import Segment
+from rich.style import Style
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.geometry import Offset, Size
@@ -11,7 +14,7 @@ from textual.strip import Strip
 from tictac.client import State
 from tictac.widgets import choosing
 from tictac.widgets.choosing import Cell, MoveChosen
-from tictac.widgets.picture import Picture, fit
+from tictac.widgets.picture import FAINT, Picture, fit
 
 
 class BoardView(ScrollView, can_focus=True):
@@ -58,12 +61,18 @@ class BoardView(ScrollView, can_focus=True):
     def render_line(self, y: int) -> Strip:
         picture, origin, width = self._picture, self._origin(), self.size.width
         if picture is None or not 0 <= y - origin.y < self.virtual_size.height:
-            return Strip.blank(width, self.rich_style)
+            below = picture is not None and y - origin.y == self.virtual_size.height
+            names = " " * origin.x + picture.col_names() if picture and below else ""
+            return self._faint(names[max(0, -origin.x) :]).adjust_cell_length(
+                width, self.rich_style
+            )
         scale, hidden = picture.scale, max(0, -origin.x)
         left, right = scale.cell_at(hidden, 0)[0], scale.cell_at(hidden + width, 0)[0] + 1
         strip = Strip(picture.line(y - origin.y, left, right))
         strip = strip.crop(hidden - scale.corner((left, 0))[0])
-        margin = Strip.blank(max(0, origin.x), self.rich_style)
+        name = f"{picture.row_name(y - origin.y)} "
+        room = origin.x - cell_len(name)
+        margin = self._faint(" " * room + name if room >= 0 else " " * origin.x)
         return Strip.join([margin, strip]).adjust_cell_length(width, self.rich_style).simplify()
 
     def on_click(self, event: events.Click) -> None:
@@ -108,10 +117,15 @@ class BoardView(ScrollView, can_focus=True):
         state = self._state
         if state is None or state.board is None:
             return
-        scale = fit(state, state.board, *self.outer_size)
+        # The names of rows and columns lie outside the picture.
+        width = self.outer_size.width - 6 * bool(state.board.row_names)
+        scale = fit(state, state.board, width, self.outer_size.height - bool(state.board.col_names))
         self._picture = Picture(state, state.board, scale, self.cursor, self.selected)
         self.virtual_size = Size(*scale.size(state.board))
         self.refresh()
+
+    def _faint(self, text: str) -> Strip:
+        return Strip([Segment(text, self.rich_style + Style(color=FAINT))])
 
     def _origin(self) -> Offset:
         """Where the picture's corner is: centred if there is room, and otherwise scrolled."""

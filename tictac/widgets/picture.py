@@ -87,6 +87,17 @@ class Picture:
                 segments.append(Segment(rule, _style(FAINT, GROUND)))
         return segments
 
+    def col_names(self) -> str:
+        """The line to go below the picture."""
+        names = (_centred(escape(name), self.scale.width) for name in self.board.col_names)
+        return (" " * self.scale.rule).join(names)
+
+    def row_name(self, y: int) -> str:
+        """What goes to the left of line `y`."""
+        row, within = divmod(y, self.scale.height + self.scale.rule)
+        named = within == (self.scale.height - 1) // 2 and row < len(self.board.row_names)
+        return escape(self.board.row_names[row]) if named else ""
+
     def _slice(self, cell: Cell, within: int) -> Segment:
         piece, tile = self._pieces.get(cell), self._tile(cell)
         ground = self._ground(cell, tile)
