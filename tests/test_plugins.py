@@ -124,5 +124,5 @@ def test_a_file_may_be_saved_as_windows_does(tmp_path, encoding):
 def test_a_file_in_another_encoding_is_told_so(tmp_path):
     file = tmp_path / "mine.py"
     file.write_text(SOURCE.replace("Connect Four", "Fünf"), "cp1252")
-    with pytest.raises(OperatorError, match="line 26.*Save it as UTF-8"):
+    with pytest.raises(OperatorError, match=r"line 26.*Save it as UTF-8"):
         games_in(file)

@@ -6,6 +6,7 @@ import psutil
 import pytest
 
 from tictac import openspiel
+from tictac.matches import replay
 from tictac.store.choose import make_store
 from tictac.testing import FakeTable
 
@@ -23,6 +24,7 @@ DOZEN = [
     "oshi_zumo",
     "othello",
 ]
+SHORT = ("hanabi", "leduc_poker", "liars_dice", "oshi_zumo")
 
 
 class Twin:
@@ -32,7 +34,7 @@ class Twin:
     """
 
     def __init__(self, pyspiel, name, players, dice):
-        self.game = pyspiel.load_game(name)
+        self.game = pyspiel.load_game("go(board_size=9)" if name == "go" else name)
         self.state = self.game.new_initial_state()
         self.random = random.Random(name)
         self.match = players[0].ok("NEW", f"openspiel.{name}").match
@@ -60,7 +62,7 @@ class Twin:
             self.roll()
 
     def move(self, player, number):
-        told, state = player.ok("OBS", self.match), self.state
+        told, state = player.ok("OBS", self.match).fields, self.state
         has_observation = self.game.get_type().provides_observation_string
         observe = state.observation_string if has_observation else state.information_state_string
         assert told["status"]["observation"] == observe(number)
@@ -77,9 +79,13 @@ class Twin:
 
 @pytest.mark.parametrize("name", DOZEN)
 def test_a_match_agrees_with_openspiel_to_its_end_and_through_a_restart(
-    name, pyspiel, games, embed, tmp_path
+    name, pyspiel, games, embed, tmp_path, monkeypatch
 ):
+    # Short chapters, so that the restart reads a snapshot from the middle of the match.
+    monkeypatch.setattr(replay, "CHAPTER_EVENTS", 4)
     game, judged = games[name], []
+    if name == "go":
+        game.configure("board_size", "9")
     outcome = game.outcome
     game.outcome = lambda state: judged.append(state) or outcome(state)
 
@@ -92,8 +98,7 @@ def test_a_match_agrees_with_openspiel_to_its_end_and_through_a_restart(
 
     node, players = start([None] * game.max_seats)
     twin = Twin(pyspiel, name, players, dice=lambda: judged[-1].position.actions)
-    # Go gets as far as its second chapter, so that a snapshot of its middle is read.
-    twin.play(players, most=300 if name == "go" else 1)
+    twin.play(players, most=1 if name in SHORT else 6)
     assert not twin.state.is_terminal()
     node.close()
     node, players = start([player.token for player in players])
