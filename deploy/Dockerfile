@@ -4,11 +4,13 @@ ARG PYTHON_IMAGE=python:3.13-slim-trixie
 FROM ${PYTHON_IMAGE} AS build
 ENV PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1
 WORKDIR /src
+# More for pip to install, such as open-spiel or a package of games.
+ARG PACKAGES
 # The libraries come first, so that a change to our own code does not fetch them again.
 COPY pyproject.toml constraints.txt ./
 RUN python3 -c 'import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["project"]["dependencies"], sep="\n")' > libraries.txt \
     && python3 -m venv --without-pip /opt/tictac \
-    && python3 -m pip --python /opt/tictac/bin/python install --quiet -c constraints.txt -r libraries.txt
+    && python3 -m pip --python /opt/tictac/bin/python install --quiet -c constraints.txt -r libraries.txt $PACKAGES
 COPY . .
 RUN python3 -m pip --python /opt/tictac/bin/python install --quiet --no-deps . \
     && install -m 755 deploy/node/demo.py /opt/tictac/bin/tictac-demo \

@@ -26,6 +26,7 @@ services:
     security_opt: ["no-new-privileges:true"]
     restart: unless-stopped
     dns: [127.0.0.1]
+    dns_opt: ["timeout:1", "attempts:1"]
     logging:
       driver: json-file
       options: { max-size: 10m, max-file: "3" }

@@ -14,6 +14,7 @@ x-confined: &confined
   security_opt: ["no-new-privileges:true"]
   restart: unless-stopped
   dns: [127.0.0.1] # No outside resolver may answer for the name of a container that is down.
+  dns_opt: ["timeout:1", "attempts:1"] # Some engines then give no answer at all.
   logging:
     driver: json-file
     options: { max-size: 10m, max-file: "3" }
@@ -48,7 +49,7 @@ services:
     build:
       context: ..
       dockerfile: deploy/Dockerfile
-      args: [PYTHON_IMAGE]
+      args: [PYTHON_IMAGE, "PACKAGES=${TICTAC_PACKAGES:-}"]
     command: [tictac-make-secrets]
     restart: "no"
     healthcheck: { disable: true }
