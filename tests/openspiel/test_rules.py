@@ -81,7 +81,7 @@ def test_nothing_is_shown_before_the_start_and_everything_after_the_end(games):
     game = games["leduc_poker"]
     assert game.view(game.setup(Setup()), 0).status == {}
     table = FakeTable(game).expect("ana> resign")
-    assert table.view().text == str(table.state.position.state)
+    assert table.view().status["observation"] == str(table.state.position.state)
 
 
 def test_chance_follows_the_seed_and_the_odds(games):

@@ -117,7 +117,9 @@ class OpenSpielGame(Game[State, str]):
         if grid is not None:
             return View(status, grid.board(), grid.pieces(state.seat))
         hidden = player is None and not seen
-        return View(status, text=seen, caption="This game is secret until it ends." * hidden)
+        # The poker games put all their [fields] on one line, which is too wide for a phone.
+        text = seen.replace("][", "]\n[") if "[Pot: " in seen else seen
+        return View(status, text=text, caption="This game is secret until it ends." * hidden)
 
     def search_state(self, state: State, seat: Seat, seconds: float) -> str | None:
         action = state.position.search(seconds)
