@@ -3,6 +3,7 @@
 import ipaddress
 import resource
 
+import aiohttp
 import psutil
 import pytest
 
@@ -74,6 +75,19 @@ def test_headers_of_both_versions_in_pieces_or_malformed(guarded):
         (player := node.connect()).send(malformed)
         with pytest.raises(ConnectionError):
             player.reply()
+
+
+async def test_behind_an_http_proxy_the_last_forwarded_address_counts(guarded):
+    url = f"http://127.0.0.1:{guarded(per_address=1).port}/ws"
+    async with aiohttp.ClientSession() as session:
+        first, second, third = [
+            await session.ws_connect(url, headers={"X-Forwarded-For": addresses})
+            for addresses in ("192.0.2.1", "192.0.2.2, 192.0.2.1", "192.0.2.2")
+        ]
+        assert '"reason":"limit"' in await second.receive_str()
+        for served in (first, third):
+            await served.send_str("PNG 1")
+            assert await served.receive_str() == "OK 1"
 
 
 def test_only_a_named_proxy_is_believed(embed):

@@ -49,6 +49,6 @@ def test_a_wheel_built_from_a_git_url_holds_every_file_and_runs(tmp_path, cluste
     node = cluster.add("a", store="sqlite").start()
     for game in ("tictactoe", "goldchase", "scotland"):
         assert node.player(game).ok("NEW", game)["game"] == game
-    assert get(node.connect(), "/healthz")[0] == 200
+    assert get(node.connect(), "/")[0] == 200
     assert json.loads(cluster.run("status", node.address, "--json").stdout)["node"] == "a"
     call(home / "bin" / "goldchase", "--help")

@@ -117,7 +117,8 @@ def test_a_signal_stops_it_cleanly(cluster, how):
     ana = node.player("ana")
     node.process.send_signal(how)
     assert ana.update("closing")["reason"] == "draining"
-    assert node.stop(how) == 0  # An impatient second signal changes nothing.
+    eventually(lambda: node.process.send_signal(how) or not node.running)  # Impatience is harmless.
+    assert node.stop() == 0
     assert "Traceback" not in node.log
 
 

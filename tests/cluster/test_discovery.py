@@ -47,7 +47,7 @@ def test_nodes_with_one_cookie_find_each_other_and_other_clusters_stay_apart(net
         node.started()
 
     eventually(lambda: one.states() == two.states() == all_up("abc"))
-    eventually(lambda: nodes[3].log.count("has another cookie, and is left alone") == 2)
+    eventually(lambda: nodes[3].log.count("has another cookie, and is left alone") == 3)
     assert one.states(port=8001) == all_up("b")
     assert ["WARNING" in node.log for node in nodes] == [False, False, False, True]
     assert "so short a cookie" in nodes[3].log

@@ -59,12 +59,21 @@ def run(main: Coroutine[Any, Any, T]) -> T:
 
 def exit_on_stop_signal() -> None:
     """Until `on_stop_signal` takes over, SIGTERM and Ctrl-C end the process with status 0."""
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: sys.exit(0))
+    _handle_stop_signals(lambda *_: sys.exit(0))
 
 
 def on_stop_signal(stop: Callable[[], None]) -> None:
-    """Call `stop` on SIGTERM or Ctrl-C."""
+    """Call `stop` on SIGTERM or Ctrl-C. Further signals are ignored, also once the loop is gone."""
+    loop = asyncio.get_running_loop()
+
+    def handle(*_: object) -> None:
+        _handle_stop_signals(signal.SIG_IGN)
+        with contextlib.suppress(RuntimeError):  # The loop has closed already.
+            loop.call_soon_threadsafe(stop)
+
+    _handle_stop_signals(handle)
+
+
+def _handle_stop_signals(handler: Callable[..., None] | signal.Handlers) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
-        with contextlib.suppress(NotImplementedError):
-            asyncio.get_running_loop().add_signal_handler(number, stop)
+        signal.signal(number, handler)
