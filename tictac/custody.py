@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection
 from time import monotonic
 
 from tictac.connections.roster import Retry
-from tictac.messages import Adopted, NodeDown
+from tictac.messages import Adopted, AllDetached, NodeDown
 from tictac.services import Services
 from tictac.store.base import StoreError
 
@@ -32,8 +32,7 @@ class Custody:
         self._give_up = give_up
         self._journal = node.house.venue.journal
         self._unclaimed: set[str] = set()
-        self._all_detached = Adopted(node.name, [])
-        """Naming no match, it says that no client of the receiver is attached here any more."""
+        node.post.on(AllDetached, lambda news: node.roster.tell_all(NodeDown(news.node)))
         node.post.on(Adopted, self._adopted_elsewhere)
 
     async def start(self) -> None:
@@ -80,13 +79,14 @@ class Custody:
         Replies that wait for a commit may still reach it over its next link. They would make it
         think that those clients are attached, so a correction follows them.
         """
-        self._node.house.tell_all(NodeDown(other))
-        self._journal.then(lambda: self._node.post.send(other, self._all_detached))
+        node = self._node
+        node.house.tell_all(NodeDown(other))
+        self._journal.then(lambda: node.post.send(other, AllDetached(node.name)))
 
     def _abandon_all(self) -> None:
         """A match can't tell all by itself: a change that nobody heard of may have let some go."""
         self._node.house.abandon_all()
-        self._node.post.broadcast(self._all_detached)
+        self._node.post.broadcast(AllDetached(self._node.name))
 
     def _heirs(self) -> set[str]:
         return self._node.post.links.keys() - self._node.draining
@@ -124,9 +124,6 @@ class Custody:
 
     def _adopted_elsewhere(self, adopted: Adopted) -> None:
         node = self._node
-        if not adopted.matches:
-            node.roster.tell_all(NodeDown(adopted.node))
-            return
         for match in adopted.matches:
             node.directory.remember(match, adopted.node)
         self._unclaimed.difference_update(adopted.matches)
