@@ -51,7 +51,7 @@ function onStatus() {
     remember(player, currentRoute().page !== "replay");
   who.hidden = !player;
   setText(who, player?.name ?? "");
-  who.setAttribute("aria-label", `${player?.name}: change your name`);
+  if (player) who.setAttribute("aria-label", `${player.name}: change your name`);
   if (status === "replaced") {
     const back = button("Play here", () => session.logIn(player));
     sign("session", "You are playing in another window.", back);

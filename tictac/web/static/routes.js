@@ -1,5 +1,7 @@
 // The addresses of pages. They lie after the #, so a private match's code reaches no server's log.
 
+import { fetchJson } from "./net/http.js";
+
 const OF_MATCH = /^#\/(match|join|replay)\/([a-z0-9]{1,24})(?:\?code=([\w-]{1,64}))?$/i;
 
 export const LOBBY = "#/";
@@ -19,11 +21,11 @@ let base = location.origin + location.pathname;
 
 /** Learn the node's --public-url. Without one, links use the address of this page. */
 export async function learnPublicAddress() {
-  const config = await fetch("api/config").then(
-    (response) => response.json(),
-    () => ({}),
-  );
-  if (config.publicURL) base = `${config.publicURL}/`;
+  for (let tries = 0; tries < 3; tries += 1) {
+    const config = await fetchJson("api/config");
+    if (config?.publicURL) base = `${config.publicURL}/`;
+    if (config) return;
+  }
 }
 
 /** An address to give to somebody else. */

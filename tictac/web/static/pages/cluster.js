@@ -1,6 +1,7 @@
 // The cluster at work: each node's load, where matches live, and where commands run.
 
 import { fill, html, panel, redraw, setText } from "../dom.js";
+import { fetchJson } from "../net/http.js";
 import { setTitle, sign } from "../shell.js";
 import { SEAT_COLORS } from "../table/colors.js";
 import { plural } from "../table/words.js";
@@ -8,7 +9,6 @@ import { poll } from "../time.js";
 import { flowChart, loadChart, SPAN_MS } from "./charts.js";
 
 const REFRESH_MS = 1000;
-const PATIENCE_MS = 8000;
 
 /** The reports of the last minute. They outlive the page, so that coming back shows a past. */
 let samples = [];
@@ -44,7 +44,7 @@ export function clusterPage(root, signal) {
 
   signal.addEventListener("abort", () => sign("cluster", ""));
   poll(signal, REFRESH_MS, async () => {
-    const status = await fetchStatus();
+    const status = await fetchJson("api/status");
     if (signal.aborted) return;
     sign("cluster", !status && "This node does not answer. Trying again…");
     if (!status) return;
@@ -71,15 +71,6 @@ export function clusterPage(root, signal) {
       () => [flowChart(nodes), flowTable(nodes)],
     );
   });
-}
-
-async function fetchStatus() {
-  try {
-    const response = await fetch("api/status", { signal: AbortSignal.timeout(PATIENCE_MS) });
-    return response.ok ? await response.json() : null;
-  } catch {
-    return null;
-  }
 }
 
 const count = (number) => number.toLocaleString("en");

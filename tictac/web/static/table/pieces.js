@@ -10,6 +10,12 @@ const STROKES = {
   O: "M0-27a27 27 0 1 0 0 54a27 27 0 1 0 0-54z",
 };
 
+/** A hollow chessman takes the colour of its square, so a light one is drawn solid. */
+const solid = (glyph) => glyph.replace(/[♔-♙]/, (it) => String.fromCharCode(it.charCodeAt(0) + 6));
+
+/** Keeps phones from drawing a pawn as an emoji, which would ignore its colour. */
+const asText = (glyph) => glyph.replace("♟", "♟\ufe0e");
+
 export class Pieces {
   element = svg("g", { class: "pieces", "aria-hidden": "true" });
   #shown = new Map();
@@ -56,13 +62,15 @@ function figure(piece, ringed) {
   const { glyph, shape = "glyph", faded } = piece;
   const light = brightness(pieceColor(piece));
   const classes = [shape, faded && "faded", (light < 0.2 || light > 0.7) && "outlined"];
-  const size = (shape === "disc" ? 46 : 76) / Math.max(1, 0.7 * [...glyph].length);
+  const size = (shape === "disc" ? 46 : 84) / Math.max(1, 0.7 * [...glyph].length);
   const stroked = shape !== "disc" && Object.hasOwn(STROKES, glyph);
   return svg(
     "g",
     { class: classes.filter(Boolean).join(" ") },
     ringed && svg("circle", { class: "ring", r: 72 }),
     shape === "disc" && svg("circle", { class: "body", r: 38 }),
-    stroked ? svg("path", { d: STROKES[glyph] }) : svg("text", { "font-size": size }, glyph),
+    stroked
+      ? svg("path", { d: STROKES[glyph] })
+      : svg("text", { "font-size": size }, asText(light > 0.7 ? solid(glyph) : glyph)),
   );
 }
