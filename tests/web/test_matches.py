@@ -1,0 +1,138 @@
+"""Whole matches between browsers on different nodes."""
+
+import contextlib
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.nodes import Cluster
+from tests.web.tabs import PHONE
+
+
+@pytest.fixture(scope="module")
+def nodes(tmp_path_factory):
+    with contextlib.closing(Cluster(tmp_path_factory.mktemp("nodes"))) as cluster:
+        yield cluster.start("ab")
+
+
+def test_tictactoe_from_the_lobby_to_a_rematch_and_a_replay(browse, nodes):
+    a, b = nodes
+    mia, leo = browse(a, "mia"), browse(b, "leo", device=PHONE, color_scheme="dark")
+    match = mia.create("Tic-tac-toe", Seconds=600)
+    expect(mia.headline).to_have_text("Waiting for players")
+    assert leo.join("mia") == match
+
+    expect(leo.headline).to_have_text("Waiting for mia")
+    expect(leo.page.get_by_role("timer")).to_have_text(re.compile(r"9:\d\d"))
+    expect(mia.page).to_have_title("Your move · Tic-tac-toe · tictac")
+    leo.say("to=you good luck")
+    expect(mia.log).to_have_text("leo to=you good luck")
+    for tab, cell in zip([mia, leo, mia, leo, mia], [5, 1, 3, 2, 7], strict=True):
+        tab.move(cell)
+    expect(mia.headline).to_have_text("You won!")
+    expect(leo.headline).to_have_text("mia won")
+    expect(mia.log).to_contain_text("Hat trick")
+    replay = leo.page.get_by_role("link", name="Replay").get_attribute("href")
+
+    leo.button("Rematch").click()
+    mia.button("Accept rematch").click()
+    expect(leo.headline).to_have_text("Your move")
+    expect(mia.headline).to_have_text("Waiting for leo")
+    assert mia.match == leo.match != match
+
+    guest = browse().visit(b, replay)
+    expect(guest.headline).to_have_text("mia created the match")
+    guest.page.keyboard.press("End")
+    expect(guest.headline).to_have_text("mia won")
+    expect(guest.page.locator(".piece")).to_have_count(5)
+    guest.button("Previous").click()
+    expect(guest.headline).to_have_text("leo played 2")
+    expect(guest.cell(7)).to_have_accessible_name("7, empty")
+    guest.button("Play").click()
+    expect(guest.cell(7)).to_have_accessible_name("7, X (mia)")
+
+
+def test_scotland_yard_with_a_detective_on_telnet(browse, nodes):
+    a, b = nodes
+    fugitive, detective, telnet = browse(a, "fay"), browse(b, "dev"), a.player("tel")
+    match = fugitive.create("Scotland Yard", detectives=2)
+    detective.join("fay")
+    telnet.ok("ACC", match)
+    expect(fugitive.players).to_contain_text("tel")
+    telnet.ok("MSG", match, "hello from a terminal")
+    expect(detective.log).to_have_text("tel hello from a terminal")
+
+    def play_round(hiding, hunting, typed):
+        telnet.ok("PLA", match, typed)
+        expect(fugitive.headline).to_have_text("Your move")
+        fugitive.move(hiding)
+        expect(detective.players.get_by_role("timer")).to_have_count(1)
+        detective.move(hunting)
+        expect(detective.players.get_by_role("timer")).not_to_have_count(1)
+
+    play_round(43, 2, 8)
+    play_round(27, 18, 12)
+    expect(detective.cell(27)).to_have_accessible_name("27, empty")
+    play_round(30, 21, 44)
+    expect(detective.cell(30)).to_have_accessible_name("30, Fugitive (fay)")
+    play_round(54, 37, 41)
+    expect(detective.cell(30)).to_have_accessible_name("30, last seen, after round 3")
+    expect(detective.cell(54)).to_have_accessible_name("54, empty")
+    play_round(38, 38, 40)
+
+    expect(detective.headline).to_have_text("You won!")
+    expect(fugitive.headline).to_have_text("dev and tel won")
+    assert telnet.update("matchFinished")["winner"] == "dev,tel"
+
+
+def test_goldchase_by_keyboard_and_by_touch(browse, nodes):
+    a, b = nodes
+    keys, thumbs, watcher = browse(a, "kim"), browse(b, "tom", device=PHONE), a.player("wes")
+    match = keys.create("GoldChase", layout="1/8*/*7./8*")
+    thumbs.join("kim")
+    expect(keys.players).to_contain_text("tom")
+
+    def column(name):
+        """In a corridor from column 1 to the exit in column 7."""
+        places = dict(it.split(":") for it in watcher.ok("OBS", match)["at"].split(","))
+        return int(places[name]) - 8
+
+    def walk(name, to, left, right):
+        for _ in range(7):
+            if (at := column(name)) != to:
+                left() if to < at else right()
+                while column(name) == at:
+                    watcher.update("stateChanged")
+
+    # The phone's player sweeps the corridor, and so finds the one gold.
+    expect(thumbs.page.get_by_role("img", name="Map of 8 columns")).to_be_visible()
+    arrows = thumbs.button("Move left").tap, thumbs.button("Move right").tap
+    walk("tom", 1, *arrows)
+    walk("tom", 7, *arrows)
+    expect(thumbs.caption).to_contain_text("You have the real gold")
+    walk("tom", 6, lambda: thumbs.page.locator(".board").tap(position={"x": 9, "y": 68}), None)
+
+    walk("kim", 1, lambda: keys.page.keyboard.press("ArrowLeft"), None)
+    walk("kim", 3, None, lambda: keys.page.keyboard.press("l"))
+    assert (column("kim"), column("tom")) == (3, 6)
+    for _ in range(2):
+        thumbs.button("Move right").tap()
+    expect(thumbs.headline).to_have_text("You won!")
+    expect(keys.headline).to_have_text("tom won")
+
+
+def test_a_quick_match_meets_across_nodes_and_can_be_watched_and_resigned(browse, nodes):
+    a, b = nodes
+    ann, bob, eve = browse(a, "ann"), browse(b, "bob"), browse(b, "eve")
+    assert ann.start("Tic-tac-toe", "Quick match") == bob.start("Tic-tac-toe", "Quick match")
+    eve.page.get_by_role("link", name="Watch Tic-tac-toe with ann, bob").click()
+    expect(eve.headline).to_have_text("Waiting for ann")
+    ann.move(9)
+    expect(eve.cell(9)).to_have_accessible_name("9, X (ann)")
+    expect(eve.page.get_by_role("gridcell", name="legal move")).to_have_count(0)
+
+    bob.button("Resign").click()
+    bob.page.get_by_role("dialog").get_by_role("button", name="Resign").click()
+    expect(eve.headline).to_have_text("ann won by resignation")
+    expect(eve.button("Rematch")).to_have_count(0)
