@@ -19,6 +19,7 @@ lint: setup  ## Check style, types and the direction of imports
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy examples/connect_four.py examples/crazy_eights.py
 	$(BIN)/lint-imports --no-logo
 
 check: lint test
