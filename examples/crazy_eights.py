@@ -3,7 +3,7 @@
 A card is its rank and then its suit: `7H`, `10S`, `QD`.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from tictac import Action, Card, Chance, Game, Outcome, Seat, Setup, View, Zone
@@ -107,6 +107,13 @@ class CrazyEights(Game[State, str]):
         status = {"top": state.pile[-1], "suit": state.suit, "hand": own}
         caption = f"Follow with {SUITS[state.suit]} or {state.pile[-1][:-1]}."
         return View(status, zones=zones, caption="" if state.shown else caption)
+
+    def suggest(self, view: View, seat: Seat, actions: Sequence[Action], chance: Chance) -> Action:
+        """The strong bot saves its eights, and steers toward its longest suit."""
+        suits = [card[-1] for card in view.status["hand"] if card[0] != "8"]
+        return max(
+            chance.shuffled(actions), key=lambda it: (it.move[0] != "8", suits.count(it.move[-1]))
+        )
 
 
 def fits(card: str, state: State) -> bool:

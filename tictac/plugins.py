@@ -16,6 +16,7 @@ from typing import Any
 import msgspec
 
 from tictac.errors import OperatorError
+from tictac.openspiel import install_hint
 from tictac.rules.game import AnyGame, Game, Pacing
 
 log = logging.getLogger(__name__)
@@ -56,7 +57,8 @@ def configure(games: Mapping[str, AnyGame], settings: Mapping[tuple[str, str], s
     try:
         for (name, key), value in settings.items():
             if name not in games:
-                raise OperatorError(f"--set names the game {name}, which is not installed.")
+                hint = install_hint(name)
+                raise OperatorError(f"--set names the game {name}, which is not installed.{hint}")
             games[name].configure(key, value)
         for name in dict.fromkeys(name for name, _ in settings):
             games[name].check_settings()

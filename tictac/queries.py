@@ -9,6 +9,7 @@ from msgspec.structs import asdict
 from tictac.cluster.handshake import GameInfo
 from tictac.matches import lobby
 from tictac.messages import Listing, MatchPage, PlayerPage, Probe, Report
+from tictac.openspiel import install_hint
 from tictac.protocol import listings
 from tictac.protocol.commands import ListMatches, ListPlayers
 from tictac.protocol.manual import USAGE, WALKTHROUGH
@@ -107,7 +108,8 @@ def explain(node: Services, topic: str, mode: Mode) -> str | Refusal:
 
 
 def no_such_game(game: str) -> Refusal:
-    return Refusal(f"There is no game called {game}. GMS 1 lists them.", "no_such_game")
+    reason = f"There is no game called {game}. GMS 1 lists them.{install_hint(game)}"
+    return Refusal(reason, "no_such_game")
 
 
 def missing(node: Services, answered: Collection[str]) -> list[str]:

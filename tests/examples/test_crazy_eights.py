@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from tests.support.examples import CRAZY_EIGHTS as GAME
-from tictac import Refusal
+from tictac import Chance, Refusal
 from tictac.testing import FakeTable, check
 
 
@@ -68,3 +68,12 @@ def test_the_others_play_on_when_one_leaves_and_the_end_shows_every_hand():
     assert table.turn == ["bob"]
     assert table.expect("bob> resign").winners == ["cy"]
     assert all(card.label for zone in table.view().zones[2:] for card in zone.cards)
+
+
+@pytest.mark.parametrize(
+    ("cards", "move"), [(("8C", "KH", "7D", "2D"), "7D"), (("8C", "2D", "3D", "4S"), "8C D")]
+)
+def test_the_strong_bot_saves_its_eights_for_its_longest_suit(cards, move):
+    state = holding(*cards)
+    actions = list(GAME.legal_moves(state, 0))
+    assert GAME.suggest(GAME.view(state, 0), 0, actions, Chance()).move == move

@@ -7,6 +7,7 @@ import pytest
 
 from tictac import openspiel
 from tictac.matches import replay
+from tictac.queries import no_such_game
 from tictac.store.choose import make_store
 from tictac.testing import FakeTable
 
@@ -144,6 +145,8 @@ def test_a_strong_bot_takes_a_win_in_one(games):
     assert game.search_state(state, 0, seconds=2) == "x0"
 
 
-def test_without_the_extra_there_are_none(monkeypatch):
+def test_without_the_extra_there_are_none_and_the_refusal_says_why(monkeypatch):
+    assert "extra" not in no_such_game("openspiel.chss").reason
     monkeypatch.setattr(openspiel, "find_spec", lambda name: None)
     assert openspiel.games() == []
+    assert no_such_game("openspiel.chess").reason.endswith("extra: tictac-server[openspiel].")

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from tictac.errors import OperatorError
+from tictac.openspiel import install_hint
 from tictac.plugins import configure, games_in, load_games
 from tictac.protocol.text import escape
 from tictac.rules.game import AnyGame
@@ -62,7 +63,7 @@ def _games(target: str) -> dict[str, AnyGame]:
     installed = load_games({})
     if target not in installed:
         near = difflib.get_close_matches(target, [*installed, *map(str, Path().glob("*.py"))], 1)
-        hint = f" Did you mean {near[0]}?" if near else ""
+        hint = f" Did you mean {near[0]}?" if near else install_hint(target)
         raise OperatorError(f"There is no file and no installed game called {target}.{hint}")
     return {target: installed[target]}
 
