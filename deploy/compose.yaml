@@ -80,7 +80,7 @@ services:
     networks: [public, cluster]
     ports: ["${TICTAC_PUBLISH:-127.0.0.1:8000}:8000"]
     environment:
-      GREETING: Players connect to ${TICTAC_PUBLISH:-127.0.0.1:8000}, with a browser, telnet or tictac play.
+      GREETING: Published on ${TICTAC_PUBLISH:-127.0.0.1:8000}, for browsers, telnet and tictac play.
 
   demo:
     <<: *confined
@@ -89,6 +89,9 @@ services:
     scale: ${TICTAC_DEMO:-1}
     healthcheck: { disable: true }
     depends_on:
+      a: { condition: service_healthy }
+      b: { condition: service_healthy }
+      c: { condition: service_healthy }
       proxy: { condition: service_healthy }
     networks: [cluster]
 
