@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import re
 
 import aiohttp
 import pytest
@@ -71,7 +72,10 @@ async def test_demo_players_keep_matches_going(stack):
             return ended and {state.game for state in watched.values()} >= {"tictactoe", "scotland"}
 
         await until(seen_enough)
-    assert "start again" not in await stack.docker("logs", "demo")
+    log = await stack.docker("logs", "demo")
+    players = re.findall(r"(\S+) is playing", log)
+    assert len(players) == 5
+    assert not any(f"{name} will start again" in log for name in players)
 
 
 async def test_nothing_runs_as_root_and_only_the_proxy_is_published(stack):
