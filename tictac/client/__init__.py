@@ -10,6 +10,7 @@ async with await Client.connect("ana", "localhost:8000") as client:
 """
 
 from tictac.client.addresses import DEFAULT_ADDRESS, parse_address
+from tictac.client.bot import play_out
 from tictac.client.client import Client
 from tictac.client.errors import Disconnected, Refused
 from tictac.client.events import (
@@ -65,4 +66,5 @@ __all__ = [
     "State",
     "StateChanged",
     "parse_address",
+    "play_out",
 ]
