@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from tictac.cli import bench, check, cluster, node, operate, play
+from tictac.cli import arena, bench, bot, check, cluster, node, operate, play
 from tictac.errors import OperatorError
 from tictac.protocol.text import escape
 
@@ -19,6 +19,8 @@ app.command()(node.node)
 app.command(context_settings=cluster.PASS_THROUGH)(cluster.cluster)
 app.command()(play.play)
 app.command()(check.check)
+app.command()(arena.arena)
+app.command()(bot.bot)
 app.command()(operate.status)
 app.command()(operate.join)
 app.command()(operate.drain)

@@ -1,0 +1,1 @@
+"""Contests between bots. They reach the server as any other client does."""
