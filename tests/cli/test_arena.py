@@ -170,3 +170,9 @@ def test_other_commands_do_not_pay_for_the_arena():
 
 def test_example_bots_are_under_15_lines():
     assert max(len(file.read_text().splitlines()) for file in (FIRST, LINE, RANDOM)) < 15
+
+
+def test_the_last_bot_in_a_game_that_would_go_on_wins_at_once(start, tmp_path):
+    (tmp_path / "crash.py").write_text("def move(state):\n    return 1 / 0\n")
+    finish(start("arena", "goldchase", "crash.py", FIRST, "--json=r.json"))
+    assert [match["winners"] for match in results(tmp_path)[1]] == [["first_bot"]] * 2

@@ -14,7 +14,7 @@ from tictac.client.bot import take_turn
 FILL_TIME = 120.0
 
 Keep = Callable[[str, str, str], None]
-"""Is given a match's id, the bot's fault in it, and what the bot printed."""
+"""Is given a replay's id, the bot's fault in it, and what the bot printed."""
 
 
 class LocalEntrant:
@@ -25,7 +25,7 @@ class LocalEntrant:
         self.playing: asyncio.Task[None] | None = None
         self._brain, self._listener, self._keep = brain, listener, keep
         self._client = listener.client
-        self._match = self._fault = self._seed = ""
+        self._match = self._replay = self._fault = self._seed = ""
         self._deadline: float | None = None
         """While the bot thinks, when its time is up."""
 
@@ -46,7 +46,9 @@ class LocalEntrant:
             raise Forfeit(f"could not sit down: {refusal}") from None
         self._match, self._fault, self._seed = state.match, "", seed
         self.playing = asyncio.create_task(self._play(terms, hosting=ticket is None))
-        return Ticket(state.match, state.code)
+        ticket = Ticket(state.match, state.code)
+        self._replay = str(ticket)
+        return ticket
 
     async def rise(self, finished: bool) -> str:
         playing = self.playing
@@ -60,7 +62,7 @@ class LocalEntrant:
         await asyncio.wait([playing])
         await self._resign()
         self.playing = None
-        self._keep(self._match, self._fault, self._brain.output())
+        self._keep(self._replay, self._fault, self._brain.output())
         return self._fault
 
     async def close(self) -> None:

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from rich import box
 from rich.columns import Columns
 from rich.console import Console, Group
+from rich.control import Control
 from rich.live import Live
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 from rich.table import Table
@@ -35,15 +36,22 @@ class Screen:
         with Live(console=self._console, transient=True, auto_refresh=False) as live:
             while True:
                 names = [entrant.name for entrant in hall.present]
-                if len(names) >= least and (entered.is_set() or len(names) >= (expected or 1e9)):
+                if pressed := entered.is_set():
+                    entered.clear()
+                    self._undo_echo()
+                if len(names) >= least and (pressed or (expected and len(names) >= expected)):
                     return
-                entered.clear()
                 hint = until if len(names) >= least else f"It takes {least} to start."
                 live.update(Group(Columns(names), f"{len(names)} connected. {hint}"), refresh=True)
                 if names != named and not self._console.is_terminal:
                     self.say(f"Connected: {', '.join(names) or 'nobody'}")
                 named = names
                 await asyncio.sleep(0.2)
+
+    def _undo_echo(self) -> None:
+        """Enter has moved the cursor down a line, behind the live display's back."""
+        if self._console.is_terminal:
+            self._console.file.write(str(Control.move(y=-1)))
 
     @contextlib.contextmanager
     def progress(self, total: int) -> Iterator[Callable[[int, str], None]]:

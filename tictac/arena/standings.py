@@ -7,7 +7,7 @@ from openskill.models import PlackettLuce
 
 
 class Result(Struct, frozen=True):
-    """`players` are in seat order. A walkover has no `replay`."""
+    """`players` are in seat order. `replay` is empty if the match never began."""
 
     number: int
     players: tuple[str, ...]

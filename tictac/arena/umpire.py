@@ -104,7 +104,8 @@ class Umpire:
                 raise _Unseated(present[0], NOT_STARTED)
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(self._terms.match_time):
-                    while match in states:
+                    # Some games would let the last bot play on alone.
+                    while match in states and len(states[match].seats) > 1:
                         await self._listener.news()
             return await self._client.observe(match, code=ticket.code or None)
         except Refused:
@@ -162,5 +163,5 @@ def _judge(
         elif reason in _LEFT and len(state.seats) == len(state.winners) + 1:
             forfeits.setdefault(entrant.name, _LEFT[reason])
     if forfeits and not winners and len(rest := {it.name for it in present} - {*forfeits}) == 1:
-        winners = list(rest)
+        return list(rest), state.reason or "walkover"
     return winners, reason
