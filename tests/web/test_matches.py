@@ -122,6 +122,23 @@ def test_goldchase_by_keyboard_and_by_touch(browse, nodes):
     expect(keys.headline).to_have_text("tom won")
 
 
+def test_a_capital_q_leaves_goldchase_unless_it_is_typed_into_the_chat(browse, nodes):
+    host, tab = nodes[0].player("hal"), browse(nodes[1], "quinn")
+    host.ok("NEW", "goldchase")
+    tab.join("hal")
+    host.update("stateChanged", players="hal,quinn")
+    chat = tab.page.get_by_role("textbox", name="Message")
+    chat.press_sequentially("Quick")
+    chat.press("Enter")
+    assert host.update("message")["text"] == "Quick"
+    expect(tab.page.get_by_role("dialog")).to_have_count(0)
+
+    chat.blur()
+    tab.page.keyboard.press("Q")
+    tab.page.get_by_role("dialog").get_by_role("button", name="Resign").click()
+    assert host.update("stateChanged")["players"] == "hal"
+
+
 def test_a_quick_match_meets_across_nodes_and_can_be_watched_and_resigned(browse, nodes):
     a, b = nodes
     ann, bob, eve = browse(a, "ann"), browse(b, "bob"), browse(b, "eve")

@@ -1,9 +1,10 @@
 // What can be done about a match besides moving: invite, start, resign, rematch.
 
-import { button, html, redraw } from "../dom.js";
+import { button, html, isTyping, redraw } from "../dom.js";
 import * as client from "../net/client.js";
 import { address, go, LOBBY, shareable } from "../routes.js";
 import { confirmed, guarded, linkField } from "../shell.js";
+import { byKey } from "../table/choosing.js";
 
 export function drawControls(element, record) {
   const { phase, seat, open, seats } = record.state;
@@ -12,6 +13,16 @@ export function drawControls(element, record) {
   element.dataset.phase = phase;
   redraw(element, [phase, seat, open, seats.length, record.rival], () => make(record));
   if (ending) element.scrollIntoView({ block: "nearest" });
+}
+
+/** Q does what the Resign button does, as in the terminal, unless the game has a use for it. */
+export function resignByKey(record, signal) {
+  const onKey = (event) => {
+    const { state, lost } = record;
+    if (event.key !== "Q" || event.repeat || isTyping(event) || byKey(state, "Q")) return;
+    if (!lost && state.seat !== null && state.phase !== "finished") guarded(() => resign(record))();
+  };
+  addEventListener("keydown", onKey, { signal });
 }
 
 const act = (label, task, kind) => button(label, guarded(task), { class: kind });

@@ -9,7 +9,7 @@ import { Table } from "../table/table.js";
 import { isMyTurn, mood, situation } from "../table/words.js";
 import { poll } from "../time.js";
 import { chatPanel, entryContent } from "./chat.js";
-import { drawControls } from "./controls.js";
+import { drawControls, resignByKey } from "./controls.js";
 import { Players } from "./players.js";
 
 const CHECK_MS = 1000;
@@ -80,6 +80,7 @@ function layOut(signal, record) {
     chatPanel(record, signal),
   );
   matches.addEventListener("entry", ({ detail }) => announce(detail, record), { signal });
+  resignByKey(record, signal);
 
   const update = () => {
     const { state } = record;
