@@ -127,6 +127,17 @@ def test_putty_typing_a_byte_at_a_time(embed):
     assert ana.reply()["name"] == "ana"
 
 
+def test_ctrl_c_in_telnet_gets_the_timing_mark_that_ends_its_silence(embed):
+    ana = embed().connect()
+    ana.send(PUTTY + bytes.fromhex("fffb06"))  # None of these asks for one.
+    for byte in bytes.fromhex("fff4 fffd06"):
+        ana.send(bytes([byte]))
+    ana.send("PNG 1")
+    ana.send("BYE")
+    with ana.socket.makefile("rb") as heard:
+        assert heard.read() == bytes.fromhex("fffb06") + b"OK 1\r\nOK -\r\n"
+
+
 def test_resuming_replaces_a_live_connection(embed):
     at_tictactoe(embed()).expect(f"""
         thief> CON ana token={"0" * 32}

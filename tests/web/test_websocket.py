@@ -64,6 +64,8 @@ async def test_each_message_is_a_line_in_json_mode(embed, dial):
     assert json.loads(reply.removeprefix("OK 1 "))["name"] == "mia"
     await socket.send_bytes(b"PNG 2 \xff")
     assert (await socket.receive_str()).split()[2] == "bad_command"
+    await socket.send_bytes(bytes.fromhex("fffd06"))  # Telnet would be sent a timing mark.
+    assert (await socket.receive_str()).split()[2] == "bad_command"
     await socket.send_str("BYE 3")
     assert await rest(socket) == ["OK 3"]
 

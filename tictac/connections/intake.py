@@ -2,9 +2,10 @@
 
 import asyncio
 
-from tictac.protocol.lines import LineReader
+from tictac.protocol.lines import TIMING_MARK, LineReader
 
 MAX_WAITING = 256
+MAX_UNSENT_FOR_A_MARK = 1 << 16
 UNTERMINATED_OPENING = b"CON 0 "
 UNTERMINATED_WAIT = 0.2
 
@@ -18,7 +19,7 @@ class Intake:
 
     __slots__ = ("_opened", "_paused", "_reader", "_transport", "_unterminated", "due", "lines")
 
-    def __init__(self, transport: asyncio.ReadTransport) -> None:
+    def __init__(self, transport: asyncio.Transport) -> None:
         self.lines: list[bytes] = []
         """The next line is last."""
         self.due = 0.0
@@ -34,6 +35,8 @@ class Intake:
             data = self._terminate(data, now)
         # Acknowledgements of updates are half of a typical client's lines, and need nothing.
         self.lines[:0] = [line for line in self._reader.feed(data) if line[:3] != b"OK "][::-1]
+        if self._reader.mark_wanted:
+            self._send_mark()
         if len(self.lines) > MAX_WAITING and not self._paused:
             self._paused = True
             self._transport.pause_reading()
@@ -59,6 +62,11 @@ class Intake:
         if self.lines:
             del self.lines[1:]
             self.take()
+
+    def _send_mark(self) -> None:
+        self._reader.mark_wanted, transport = False, self._transport
+        if not transport.is_closing() and transport.get_write_buffer_size() < MAX_UNSENT_FOR_A_MARK:
+            transport.write(TIMING_MARK)
 
     def _terminate(self, data: bytes, now: float) -> bytes:
         ended = b"\n" in data or b"\r" in data

@@ -5,7 +5,8 @@ from enum import Enum, auto
 
 MAX_LINE = 4096
 
-_IAC, _SB, _SE, _WILL = 255, 250, 240, 251
+_IAC, _SB, _SE, _WILL, _DO, _TIMING_MARK = 255, 250, 240, 251, 253, 6
+TIMING_MARK = bytes([_IAC, _WILL, _TIMING_MARK])
 _BOM = b"\xef\xbb\xbf"
 _special = re.compile(rb"[\x00\x08\x7f\xef\xff]").search
 _pieces = re.compile(rb"[\r\n\x00\x08\x7f]|[^\r\n\x00\x08\x7f]+").findall
@@ -15,6 +16,7 @@ class _Telnet(Enum):
     DATA = auto()
     COMMAND = auto()
     OPTION = auto()
+    WANTED_OPTION = auto()
     SUBNEGOTIATION = auto()
     SUBNEGOTIATION_COMMAND = auto()
 
@@ -25,9 +27,11 @@ class LineReader:
     A line that is too long comes out once, as its first MAX_LINE + 1 bytes.
     """
 
-    __slots__ = ("_negotiated", "_pending", "_skipping", "_telnet")
+    __slots__ = ("_negotiated", "_pending", "_skipping", "_telnet", "mark_wanted")
 
     def __init__(self) -> None:
+        self.mark_wanted = False
+        """After Ctrl-C, telnet asks for a TIMING_MARK (RFC 860), and shows nothing until then."""
         self._pending = b""
         self._skipping = False
         self._telnet = _Telnet.DATA
@@ -88,7 +92,9 @@ class LineReader:
             if byte == _SB:
                 self._telnet = _Telnet.SUBNEGOTIATION
             elif byte >= _WILL:
-                self._telnet = _Telnet.OPTION
+                self._telnet = _Telnet.WANTED_OPTION if byte == _DO else _Telnet.OPTION
+        elif state is _Telnet.WANTED_OPTION:
+            self.mark_wanted |= byte == _TIMING_MARK
         elif state is _Telnet.SUBNEGOTIATION:
             self._telnet = _Telnet.SUBNEGOTIATION_COMMAND if byte == _IAC else state
         elif state is _Telnet.SUBNEGOTIATION_COMMAND and byte != _SE:

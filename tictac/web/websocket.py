@@ -78,6 +78,11 @@ def _forwarded_for(request: web.Request) -> IpAddress | None:
         return None
 
 
+def _as_line(data: str | bytes) -> bytes:
+    """0xFF would be taken for telnet's, whose answer fits no text frame. 0xFE is as invalid."""
+    return (data.encode() if isinstance(data, str) else data.replace(b"\xff", b"\xfe")) + b"\n"
+
+
 class _Pipe(asyncio.Transport):
     """Makes a WebSocket look like the byte stream that a psocket expects."""
 
@@ -100,8 +105,7 @@ class _Pipe(asyncio.Transport):
         try:
             async for message in self._socket:
                 if message.type in (WSMsgType.TEXT, WSMsgType.BINARY):
-                    data = message.data
-                    self.psocket.cast((data.encode() if isinstance(data, str) else data) + b"\n")
+                    self.psocket.cast(_as_line(message.data))
                     await asyncio.sleep(0)  # The psocket may want reading to pause.
                     await self._reading.wait()
         finally:
