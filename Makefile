@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-compose test-failover lint check chaos bench fuzz setup
+.PHONY: run test test-compose test-failover lint check chaos bench bench-scale bench-plot fuzz setup
 
 run: setup  ## Start three nodes on ports 8000 and up
 	$(BIN)/tictac cluster --nodes 3
@@ -31,9 +31,22 @@ chaos: setup  ## Play under seeded faults on both stores, and check that nothing
 	$(BIN)/python -m chaos --store postgresql --seed $(SEED) --faults $(FAULTS)
 	$(BIN)/python -m chaos --store sqlite --seed $(SEED) --faults $(FAULTS)
 
+RUNS ?= 5
+
 bench: setup  ## Compare CPU and memory with the Erlang baseline (needs erl and erlc)
-	$(BIN)/python bench/yardstick.py --tictac $(BIN)/tictac --nodes 1
-	$(BIN)/python bench/yardstick.py --tictac $(BIN)/tictac --nodes 3
+	mkdir -p bench/results
+	for store in memory sqlite; do for nodes in 1 3; do \
+		$(BIN)/python bench/yardstick.py --tictac $(BIN)/tictac --store $$store --nodes $$nodes \
+			--runs $(RUNS) >bench/results/yardstick-$$store-$$nodes.json || exit 1; \
+	done; done
+	@cd bench/results && grep . yardstick-*.json
+
+bench-scale: setup  ## Measure many players, matches, observers and nodes, then churn (45 minutes)
+	for name in crowd tenfold observers mesh churn; do $(BIN)/python -m bench.$$name || exit 1; done
+
+bench-plot: setup  ## Draw docs/images/performance.png from the results of bench and bench-scale
+	$(BIN)/pip install --quiet --constraint constraints.txt matplotlib
+	$(BIN)/python -m bench.plot
 
 fuzz: setup  ## Fuzz the line parser, the link decoder and PROXY headers, for FUZZ_SECONDS each
 	$(BIN)/pip install --quiet --constraint constraints.txt atheris

@@ -8,9 +8,6 @@ import platformdirs
 from tictac.store.base import Store, StoreError
 from tictac.store.memory import MemoryStore
 
-DEFAULT_KEEP = 7 * 24 * 3600.0
-"""For how many seconds a closed match is kept, unless the operator says otherwise."""
-
 
 def make_store(spec: str, *, node: str, data: Path | None, keep: float) -> Store:
     """The store that `spec` names. Nothing is touched until it is opened."""
