@@ -69,8 +69,7 @@ class PSocket(LoopActor):
             self._feed.update(message)
             return self._drop_if_slow() if self._congested else None
         if kind is bytes:
-            self._read(message)
-            return self._advance()
+            return self._read(message)
         if kind is Answer:
             self._feed.answer(message)
         else:
@@ -119,6 +118,7 @@ class PSocket(LoopActor):
             self._intake.feed(data, now)
             if self._intake.due:
                 self._set_alarm()
+        self._advance()
 
     def _signal(self, signal: Signal) -> None:
         if signal is Signal.CLOSED:
@@ -150,10 +150,11 @@ class PSocket(LoopActor):
             return False
         command: cmd.Command | None
         try:
-            parsed = self._node.parser.parse(line, bool(feed.caller.player), feed.latest)
+            parsed = self._node.parser.parse(line, feed.caller.player != "", feed.latest)
             if parsed is None:
                 return True
-            (cmdid, command), refusal = parsed, None
+            cmdid, command = parsed
+            refusal = None
         except ProtocolError as problem:
             cmdid, command, refusal = problem.cmdid, None, Refusal(problem.sentence, problem.code)
         if slots and not _may_overlap(command, slots):

@@ -36,6 +36,7 @@ class PStat(LoopActor):
     def on_receive(self, message: Alarm | ReportNow) -> None:
         if isinstance(message, Alarm):
             self._sample()
+            self._node.tally.add_up()
         self._node.post.broadcast(report(self._node))
 
     def _sample(self) -> None:

@@ -1,4 +1,4 @@
-from unittest.mock import Mock
+from unittest.mock import MagicMock, Mock
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -11,7 +11,7 @@ from tictac.protocol.commands import Play
 def test_overlapping_moves_keep_replies_in_order_and_each_match_in_seq_order(arrivals):
     """Each match sends an update, the reply and another update; the matches race each other."""
     transport = Mock(**{"is_closing.return_value": False})
-    replies = Replies(Mock(), transport, Mock())
+    replies = Replies(Mock(), transport, MagicMock())
     slots = {match: Slot(ord(match), match, Play(match, "5"), 0) for match in "abc"}
     replies.slots += slots.values()
     for index, match in enumerate(arrivals):

@@ -182,3 +182,20 @@ def test_any_line_is_a_command_or_a_protocol_error(verb, rest):
     else:
         assert isinstance(command, cmd.Command)
     assert cmdid and " " not in cmdid
+
+
+@settings(max_examples=500)
+@given(
+    cmdid=st.from_regex(r"[a-z0-9_]{1,9}", fullmatch=True),
+    match=st.sampled_from([M, "5", "a", "z" * 24, "z" * 25]),
+    move=st.from_regex(r"[A-Za-z0-9_-]{1,66}|BYE|bye", fullmatch=True),
+    key=st.from_regex(r"( key=[A-Za-z0-9_-]{1,66})?", fullmatch=True),
+)
+def test_the_short_way_for_moves_agrees_with_the_long_one(cmdid, match, move, key):
+    def outcome(verb):
+        try:
+            return parse(f"{verb} {cmdid} {match} {move}{key}")
+        except ProtocolError as error:
+            return error.cmdid, error.code
+
+    assert outcome("PLA") == outcome("pla")

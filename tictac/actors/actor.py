@@ -14,7 +14,7 @@ import pykka
 from pykka._envelope import Envelope
 from pykka.messages import _ActorStop
 
-from tictac.actors.runtime import Runtime
+from tictac.actors.runtime import MAX_QUEUED, Runtime
 
 log = logging.getLogger(__name__)
 
@@ -130,10 +130,13 @@ class LoopActor(pykka.Actor):
 
 
 class Ref(pykka.ActorRef[A]):
-    """A Pykka ActorRef that costs one field. To wait for an answer, await `ask(block=False)`."""
+    """A Pykka ActorRef that costs two fields. To wait for an answer, await `ask(block=False)`."""
+
+    __slots__ = ("_actor", "_runtime")
 
     def __init__(self, actor: A) -> None:
         self._actor = actor
+        self._runtime = actor.runtime
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Ref) and other._actor is self._actor
@@ -143,8 +146,11 @@ class Ref(pykka.ActorRef[A]):
 
     def cast(self, message: Any) -> None:
         """The fast `tell`. As in Erlang, a message to an actor that has stopped is dropped."""
-        actor = self._actor
-        actor.runtime.post(actor, message)
+        queue = self._runtime.queue
+        if 0 < len(queue) < MAX_QUEUED:  # A turn is due, and there is room.
+            queue.append((self._actor, message))
+        else:
+            self._runtime.post(self._actor, message)
 
     def is_alive(self) -> bool:
         return self._actor.alive

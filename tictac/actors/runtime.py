@@ -39,17 +39,15 @@ class Runtime:
         self.actors = 0
         self.flushes: list[Callable[[], None]] = []
         """A handler may append here itself, since a turn is under way. Others call `after_turn`."""
-        self._queue: list[tuple[Receiver, Any]] = []
+        self.queue: list[tuple[Receiver, Any]] = []
         self._scheduled = False
 
     def post(self, receiver: Receiver, message: Any) -> None:
         """Deliver a message later in this turn of the loop, or in the next."""
-        queue = self._queue
-        if not queue:
-            self._schedule()
-        elif len(queue) >= MAX_QUEUED:
+        if len(self.queue) >= MAX_QUEUED:
             raise MailboxFullError
-        queue.append((receiver, message))
+        self.queue.append((receiver, message))
+        self._schedule()
 
     def after_turn(self, flush: Callable[[], None]) -> None:
         """Call `flush` once the messages of this turn have been handled."""
@@ -67,14 +65,14 @@ class Runtime:
             self._flush()
         finally:
             self._scheduled = False
-            if self._queue or self.flushes:
+            if self.queue or self.flushes:
                 self._schedule()
 
     def _deliver(self) -> None:
         for _ in range(HOPS_A_TURN):
-            if not self._queue:
+            if not self.queue:
                 return
-            messages, self._queue = self._queue, []
+            messages, self.queue = self.queue, []
             for receiver, message in messages:
                 if receiver.alive:
                     try:

@@ -34,7 +34,12 @@ class Intake:
         if not self._opened or self.due or self._unterminated:
             data = self._terminate(data, now)
         # Acknowledgements of updates are half of a typical client's lines, and need nothing.
-        self.lines[:0] = [line for line in self._reader.feed(data) if line[:3] != b"OK "][::-1]
+        waiting, self.lines = self.lines, []
+        for line in reversed(self._reader.feed(data)):
+            if line[:3] != b"OK ":
+                self.lines.append(line)
+        if waiting:
+            self.lines += waiting
         if self._reader.mark_wanted:
             self._send_mark()
         if len(self.lines) > MAX_WAITING and not self._paused:

@@ -49,15 +49,15 @@ class Replies:
     def accept(self, slot: Slot, match: str = "", payload: str = "") -> None:
         """Answer OK. A slot with no cmdid is the psocket's own, and gets no line."""
         if match and payload:
-            self._answer(slot, "", f"OK {slot.cmdid} {match} {payload}\r\n")
+            self._answer(slot, f"OK {slot.cmdid} {match} {payload}\r\n")
         elif match or payload:
-            self._answer(slot, "", f"OK {slot.cmdid} {match or payload}\r\n")
+            self._answer(slot, f"OK {slot.cmdid} {match or payload}\r\n")
         else:
-            self._answer(slot, "", f"OK {slot.cmdid}\r\n" if slot.cmdid else "")
+            self._answer(slot, f"OK {slot.cmdid}\r\n" if slot.cmdid else "")
 
     def refuse(self, slot: Slot, refusal: Refusal) -> None:
-        line = f"ERROR {slot.cmdid} {refusal.code} {escape(refusal.reason)}\r\n"
-        self._answer(slot, refusal.code, line)
+        self._tally.errors[type(slot.command), refusal.code] += 1
+        self._answer(slot, f"ERROR {slot.cmdid} {refusal.code} {escape(refusal.reason)}\r\n")
 
     def update(self, match: str, payload: str, in_latest_mode: bool = True) -> None:
         """Send an UPD, after any reply about its match, and after the MOD for its mode."""
@@ -71,9 +71,9 @@ class Replies:
                 return
         self._write(line)
 
-    def _answer(self, slot: Slot, code: str, reply: str) -> None:
+    def _answer(self, slot: Slot, reply: str) -> None:
         if reply:
-            self._tally.answered(type(slot.command), code, monotonic() - slot.started)
+            self._tally.fresh[type(slot.command)].append(monotonic() - slot.started)
         slot.reply = reply
         slots = self.slots
         while slots and (ready := slots[0].reply) is not None:

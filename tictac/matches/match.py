@@ -63,12 +63,13 @@ class Match(LoopActor):
             # A move can only put the deadline off, and the alarm is set for the old one.
             if type(message.command) is Play and sitting.table.phase == "playing":
                 return self._prompt_bots() if sitting.has_bots else None
+            return self._review()
         match message:
-            case Offer():
-                self._consider(message)
             case Seen():
                 if sitting.table.phase == "finished":
                     sitting.audience.release(message.player)
+            case Offer():
+                self._consider(message)
             case Detach():
                 sitting.audience.drop(message.conn, monotonic(), message.replaced)
             case NodeDown():
@@ -84,7 +85,7 @@ class Match(LoopActor):
     def _serve(self, call: Call) -> None:
         sitting, caller = self._sitting, call.caller
         post, journal = sitting.venue.post, sitting.venue.journal
-        if not post.reaches(caller.node):
+        if caller.node != post.name and caller.node not in post.links:
             return
         if not journal.ready:
             post.send(caller.node, refuse(call, STORE_AWAY))

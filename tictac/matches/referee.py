@@ -235,7 +235,9 @@ def _movers(game: AnyGame, table: Table, state: Any) -> tuple[Seat, ...]:
     named = game.turn(state)
     if named is None:
         return table.taken()
-    return tuple(filter(table.seats.__getitem__, named))
+    if len(named) == 1 and table.seats[named[0]] is not None:
+        return (named[0],)
+    return tuple(seat for seat in named if table.seats[seat] is not None)
 
 
 def _finish(game: AnyGame, table: Table, outcome: Outcome, reason: str) -> Table:

@@ -1,7 +1,5 @@
 """A table as each viewer is told of it. Nothing of a game's state leaves except through here."""
 
-from collections.abc import Callable
-from operator import attrgetter
 from typing import Any
 
 from msgspec import Struct
@@ -12,8 +10,6 @@ from tictac.protocol.text import Mode, to_comments, to_fields, to_json
 from tictac.rules.drawing import draw
 from tictac.rules.game import AnyGame, Seat, not_among
 from tictac.rules.view import View
-
-_name: Callable[[Any], str] = attrgetter("name")
 
 
 class Scene(Struct, gc=False):
@@ -52,6 +48,8 @@ class Scene(Struct, gc=False):
         """The payload of `stateChanged`."""
         if mode == "json":
             return to_json({"event": "stateChanged", **self.form(seat, arriving)})
+        if mode == "text" and self._shared_text and not arriving:
+            return "event=stateChanged " + self._shared_text
         return "event=stateChanged " + self.reply(seat, mode, arriving)
 
     def finished(self, seat: Seat | None, mode: Mode) -> str:
@@ -118,7 +116,10 @@ class Scene(Struct, gc=False):
 
     def _text(self, seat: Seat | None) -> str:
         table, game = self.table, self.game
-        players = ",".join(map(_name, filter(None, table.seats)))
+        players = ""
+        for player in table.seats:
+            if player is not None:
+                players = f"{players},{player.name}" if players else player.name
         text = (
             f"game={game.name} seq={table.seq} status={table.phase} node={self.node}"
             f" players={players} turn={self._names(table.turn)}{to_fields(self.view(seat).status)}"
@@ -150,7 +151,7 @@ class Scene(Struct, gc=False):
 
     def _names(self, seats: tuple[Seat, ...]) -> str:
         if len(seats) == 1:
-            return _name(self.table.seats[seats[0]])
+            return self.table.player(seats[0]).name
         return ",".join([self.table.player(seat).name for seat in seats]) or "-"
 
     def _ids(self, seats: tuple[Seat, ...]) -> list[str]:

@@ -43,9 +43,10 @@ class LineReader:
             data[-1:] == b"\n"
             and len(data) <= MAX_LINE
             and not (self._pending or self._skipping or self._negotiated or _special(data))
+            and all(lines := data.splitlines())
         ):
-            return [line for line in data.splitlines() if line]
-        lines: list[bytes] = []
+            return lines
+        lines = []
         for piece in _pieces(self._drop_negotiation(data)):
             if line := self._take(piece):
                 lines.append(line)

@@ -18,6 +18,8 @@ DEFAULT_GAME = "tictactoe"
 _BEFORE_LOGIN = frozenset({"CON", "HLP", "MOD", "PNG", "BYE"})
 _OPTION_IDS = ("game=", "status=", "limit=", "after=", "clock=", "grace=", "private=")
 _history_cursor = re.compile(r"([0-9]{1,9})\.([0-9]{1,15})").fullmatch
+_plain_move = re.compile(rb"PLA \w{1,8} [a-z0-9]{1,24} [\w-]{1,64}(?: key=[\w-]{1,64})?").fullmatch
+"""Most lines are such moves, which leave nothing to correct, to look up or to refuse."""
 _words = re.compile(r"[^ \t]+").findall
 
 
@@ -58,6 +60,9 @@ class Parser:
 
         `latest` is the match that `.` stands for.
         """
+        if logged_in and _plain_move(line):
+            words = line.decode().split()
+            return words[1], cmd.Play(words[2], words[3], words[4][4:] if len(words) > 4 else "")
         words = _split(line)
         verb = words[0].upper() if words else "OK"
         if verb == "OK":
@@ -65,14 +70,10 @@ class Parser:
         try:
             if verb == "CON":
                 return _connect(words[1:], logged_in)
-            read = self._readers.get(verb)
-            if read is None:
+            if verb not in self._readers:
                 raise _unknown(logged_in)
             if not logged_in and verb not in _BEFORE_LOGIN:
                 raise ProtocolError("Log in first: type CON and a name.", "not_connected")
-            # The short way for a move, where the cmdid is surely neither too long nor a gameid.
-            if verb == "PLA" and len(words) > 3 and len(words[1]) <= 8 and words[1] != ".":
-                return words[1], read(words[2:], latest)
             return self._with_id(verb, words, latest)
         except ProtocolError as error:
             error.cmdid = _cmdid(words)
@@ -191,6 +192,8 @@ def _match(word: str, latest: str) -> str:
 
 
 def _match_and_options(words: list[str], latest: str) -> tuple[str, dict[str, str]]:
+    if len(words) == 1 and "=" not in words[0]:
+        return _match(words[0], latest), {}
     plain, options = arguments.split_options(words)
     if not plain:
         raise _IncompleteError

@@ -1,6 +1,5 @@
 """A node's figures in Prometheus's text format."""
 
-import itertools
 from collections.abc import Iterator
 
 from prometheus_client import CollectorRegistry, ProcessCollector, generate_latest
@@ -37,17 +36,18 @@ class _NodeCollector(Collector):
 
     def _commands(self) -> Iterator[Metric]:
         tally = self._node.tally
+        tally.add_up()
         results = CounterMetricFamily(
             "tictac_commands", "Replies to this node's clients.", labels=["verb", "result"]
         )
-        for (command, code), count in tally.results.items():
+        for (command, code), count in tally.results().items():
             results.add_metric([VERBS.get(command, "none"), code or "ok"], count)
         yield results
         bounds = [*map(str, BUCKETS), "+Inf"]
         yield HistogramMetricFamily(
             "tictac_command_seconds",
             "From a command's start to its reply.",
-            buckets=list(zip(bounds, itertools.accumulate(tally.latencies), strict=True)),
+            buckets=list(zip(bounds, [*tally.latencies, tally.replies.total()], strict=True)),
             sum_value=tally.seconds,
         )
         placed = CounterMetricFamily(
