@@ -53,6 +53,14 @@ async def refused_untouched(path, reason):
     assert [file.read_bytes() for file in files] == before
 
 
+def test_a_tail_that_touches_many_matches_is_folded_while_it_is_short(path):
+    with closing(Ledger(path, 3600)) as book:
+        for number in range(600):
+            book.append(number, of(f"m{number}", opening()))
+        assert len(book.running()) == 600
+    assert sql(path, "SELECT count(*) FROM tail") == [(600 - 2 * 256,)]
+
+
 async def test_the_file_is_private_and_synced_at_every_commit(start, path):
     store = await start()
     assert path.stat().st_mode & 0o077 == 0

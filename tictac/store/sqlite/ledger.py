@@ -23,6 +23,8 @@ from tictac.store.sqlite import file
 
 FOLD_EVENTS = 4096
 FOLD_BYTES = 4 * 2**20
+FOLD_MATCHES = 256
+"""Commits wait for a fold, which takes some 10 µs for each match that it touches."""
 PRUNE_ROWS = 2048
 _ROWS_A_STATEMENT = 128
 
@@ -77,7 +79,11 @@ class Ledger:
         """Keep the batch durably, unless the last batch that was kept had the same ticket."""
         if ticket == self._ticket:
             return
-        if self._events >= FOLD_EVENTS or self._bytes >= FOLD_BYTES:
+        if (
+            len(self._tail) >= FOLD_MATCHES
+            or self._events >= FOLD_EVENTS
+            or self._bytes >= FOLD_BYTES
+        ):
             self.tidy()
         file.check_in_place(self._path, self._inode)
         number = self._batches + 1
