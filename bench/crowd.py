@@ -22,8 +22,7 @@ async def scrape(node: NodeProcess, seconds: int) -> None:
             await asyncio.sleep(SCRAPE_EVERY)
 
 
-async def measure(node: NodeProcess, players: int, seconds: int) -> dict[str, object]:
-    plan = Plan(places([node]), players, pace=2, public=True)
+async def measure(node: NodeProcess, plan: Plan, seconds: int) -> dict[str, object]:
     async with Crowd(plan) as crowd:
         before = cpu_seconds([node])
         result, _ = await asyncio.gather(crowd.measure(seconds), scrape(node, seconds))
@@ -36,10 +35,12 @@ def main() -> None:
     parser.add_argument("--players", type=int, default=15_000)
     parser.add_argument("--seconds", type=int, default=60)
     parser.add_argument("--store", default="sqlite")
+    parser.add_argument("--together", action="store_true", help="all matches end at once")
     args = parser.parse_args()
     with running(1, store=args.store) as (node,):
-        result = uvloop.run(measure(node, args.players, args.seconds))
-    record(f"crowd-{args.store.partition(':')[0]}", result)
+        plan = Plan(places([node]), args.players, pace=2, public=True, together=args.together)
+        result = uvloop.run(measure(node, plan, args.seconds))
+    record(f"crowd-{args.store.partition(':')[0]}{'-together' * args.together}", result)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from time import monotonic, process_time
 from typing import TypeAlias
 
 from tictac.bench.histogram import Histogram
-from tictac.bench.pairs import Pair, Score, Seat
+from tictac.bench.pairs import CELLS, Pair, Score, Seat
 from tictac.client.addresses import Place, show
 from tictac.errors import OperatorError
 
@@ -32,6 +32,8 @@ class Plan:
     """Seconds between two moves of a match."""
     tls: bool = False
     public: bool = False
+    together: bool = False
+    """Whether all matches start, and so end, within one pace: a rush, and no steady load."""
 
 
 @dataclass(frozen=True)
@@ -116,10 +118,11 @@ class Crowd:
             raise OperatorError(f"Player {number + 1} can't log in at {show(place)}. {refusal}")
 
     async def _begin(self) -> None:
-        """Spread the pairs evenly over one pace, so that the load is steady."""
+        """Spread the pairs evenly over the time that a match takes, so that the load is steady."""
         pace, began = self._plan.pace, monotonic()
+        spread = pace if self._plan.together else pace * len(CELLS)
         for number, pair in enumerate(self._pairs):
-            start = began + pace * number / len(self._pairs)
+            start = began + spread * number / len(self._pairs)
             if start - monotonic() > 0.002:
                 await asyncio.sleep(start - monotonic())
             pair.begin(start + pace)
