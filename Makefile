@@ -41,8 +41,10 @@ bench: setup  ## Compare CPU and memory with the Erlang baseline (needs erl and 
 	done; done
 	@cd bench/results && grep . yardstick-*.json
 
-bench-scale: setup  ## Measure many players, matches, observers and nodes, then churn (45 minutes)
-	for name in crowd tenfold observers mesh churn; do $(BIN)/python -m bench.$$name || exit 1; done
+bench-scale: setup  ## Measure crowds, observers, meshes, PostgreSQL and churn (45 minutes)
+	for name in crowd tenfold observers mesh postgres churn; do \
+		$(BIN)/python -m bench.$$name || exit 1; \
+	done
 
 bench-plot: setup  ## Draw docs/images/performance.png from the results of bench and bench-scale
 	$(BIN)/pip install --quiet --constraint constraints.txt matplotlib

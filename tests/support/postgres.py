@@ -78,6 +78,10 @@ class Postgres:
         self.stop(crash=True)
         shutil.rmtree(self._folder)
 
+    @property
+    def pid(self):
+        return self._process.pid
+
     def url(self, database="postgres"):
         return f"postgresql://{USER}:{PASSWORD}@127.0.0.1:{self.port}/{database}"
 
@@ -140,7 +144,7 @@ class Postgres:
     @contextmanager
     def frozen(self):
         """Pause the whole server: connections stay open, and nothing answers."""
-        server = psutil.Process(self._process.pid)
+        server = psutil.Process(self.pid)
         server.suspend()
         processes = [server, *server.children()]
         try:
