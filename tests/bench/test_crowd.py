@@ -44,7 +44,7 @@ def test_a_mistake_gets_one_line(cluster, flags, words):
 
 async def test_a_limit_on_connections_is_named(embed):
     node = embed(limits=Limits(per_address=3, loopback=True))
-    with pytest.raises(OperatorError, match="--limit per_address"):
+    with pytest.raises(OperatorError, match="--limit per-address"):
         await Crowd(Plan([("127.0.0.1", node.port)], 4, 0)).__aenter__()
 
 

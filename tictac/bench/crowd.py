@@ -113,7 +113,7 @@ class Crowd:
         except OSError as error:
             refusal = f"{error.strerror or str(error) or 'No answer came'}."
         if "reason=limit" in refusal:
-            refusal += " Raise its --limit per_address and connections for the run."
+            refusal += " Raise its --limit per-address and connections for the run."
         if refusal:
             raise OperatorError(f"Player {number + 1} can't log in at {show(place)}. {refusal}")
 
