@@ -159,6 +159,29 @@ async def test_a_replaced_client_stays_away(embed, connect):
     await second.ping()
 
 
+@pytest.mark.parametrize("fault", ["cut before", "unavailable"])
+async def test_a_login_that_it_gave_up_on_and_that_lands_late_does_not_end_it(
+    embed, connect, faulty, fault
+):
+    node = embed()
+    line = faulty(node)
+    ana = await connect("ana", opener=line)
+    match = (await ana.new()).match
+    line.faults["CON"] = fault
+    line.cut()
+    await next_event(ana, Reconnected)
+
+    late = await connect("ana", node, token=ana.token)  # As when a paused node wakes.
+    await late.close()
+    await next_event(ana, Reconnected)
+    assert (await ana.resign(match)).phase == "finished"
+
+    await connect("ana", node, token=ana.token)
+    with pytest.raises(Disconnected) as caught:
+        await next_event(ana, Reconnected)
+    assert caught.value.code == "replaced"
+
+
 async def test_it_gives_up_when_its_name_has_gone(embed, connect, faulty):
     node = embed()
     line = faulty(node)

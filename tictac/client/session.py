@@ -60,6 +60,8 @@ class Session:
         self._book = dialler.book
         self._silence = silence
         self._changed = asyncio.Event()
+        self._stray_logins = 0
+        """Resumptions that we gave up on. Each may yet complete, and replace a later one."""
 
     @property
     def connected(self) -> bool:
@@ -144,8 +146,7 @@ class Session:
     async def _replace(self, old: Link) -> None:
         if self.parting:
             raise Disconnected("closed", CLOSED)
-        if old.reason in FINAL:
-            raise Disconnected(old.reason, FINAL[old.reason])
+        self._obey_farewell(old)
         if not self.reconnect:
             raise Disconnected(old.reason, f"The connection has ended ({old.reason}).")
         self.inbox.put(Reconnecting("", old.reason))
@@ -183,18 +184,25 @@ class Session:
             await self._greet(link)
         except BaseException:
             link.close("lost")
-            if link.reason in FINAL:
-                raise Disconnected(link.reason, FINAL[link.reason]) from None
+            self._obey_farewell(link)
             raise
         return link
 
+    def _obey_farewell(self, link: Link) -> None:
+        """Raise if the server said to stay away, unless we may have replaced ourselves."""
+        if link.reason == "replaced" and self._stray_logins:
+            self._stray_logins -= 1
+        elif link.reason in FINAL:
+            raise Disconnected(link.reason, FINAL[link.reason]) from None
+
     async def _greet(self, link: Link) -> None:
-        # CON waits for a sign of life. Left unread at a paused node, it would replace our next
-        # connection when that node woke up.
+        # CON waits for a sign of life, so that it is seldom left unread at a paused node.
         await link.send("MOD", "json")
         self.memory.stale = set(self.memory.states)
         resuming = spelling.options({"token": self.token or None})
+        self._stray_logins += bool(resuming)
         login = (await link.send("CON", self.name, *resuming)).data
+        self._stray_logins -= bool(resuming)
         self.name, self.id, self.token = login["name"], login["id"], login["token"]
         if resuming:
             await link.send("PNG")  # Answered after the states of all our seats.
