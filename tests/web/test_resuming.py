@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.support.nodes import new_match_on
+from tests.support.players import eventually
 
 
 def test_a_reload_and_a_reopened_tab_keep_the_seat(embed, browse):
@@ -41,6 +42,35 @@ def test_a_replaced_tab_stays_away_until_it_is_asked_back(embed, browse):
     mia.button("Play here").click()
     elsewhere.update("closing", reason="replaced")
     expect(mia.sign).to_be_empty()
+
+
+def test_a_login_that_was_given_up_on_and_lands_late_does_not_end_the_tab(embed, browse):
+    node, tokens = embed(), []
+
+    def relay(page_end):
+        def pass_on(line):
+            if "token=" in line:
+                tokens.append(line.split("token=")[1].strip())
+                if len(tokens) == 1:
+                    return page_end.close()
+            return server.send(line)
+
+        server = page_end.connect_to_server()
+        page_end.on_message(pass_on)
+
+    mia = browse()
+    mia.page.route_web_socket("**/ws", relay)
+    match = mia.visit(node).log_in("mia").create("Tic-tac-toe")
+    mia.page.reload()
+    node.player("leo").ok("ACC", match)
+    expect(mia.headline).to_have_text("Your move")
+
+    late = node.player("mia", tokens[0])  # As when a paused node wakes.
+    eventually(lambda: mia.page.evaluate("true") and len(tokens) == 3)  # That call runs the relay.
+    expect(mia.sign).to_be_empty()
+    late.update("closing", reason="replaced")
+    node.player("mia", tokens[0])
+    expect(mia.sign).to_contain_text("another window")
 
 
 def test_a_new_name_resigns_and_frees_the_old_one(embed, browse):

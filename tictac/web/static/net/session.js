@@ -14,6 +14,8 @@ export class Session extends EventTarget {
   /** Why the session is `out`, if that was not the player's wish. */
   problem = "";
   #link = null;
+  /** Resumptions that we gave up on. Each may yet complete, and replace a later one. */
+  #strayLogins = 0;
 
   /** Log in, and stay so. If the server refuses the name, the status goes back to `out`. */
   async logIn({ name, token }) {
@@ -35,7 +37,10 @@ export class Session extends EventTarget {
       }
       if (link.reason === "bye") return this.#end("");
       if (link.reason === "name_taken") return this.#end("Somebody else has taken that name.");
-      if (link.reason === "replaced") return this.#become("replaced");
+      if (link.reason === "replaced") {
+        if (!this.#strayLogins) return this.#become("replaced");
+        this.#strayLogins -= 1;
+      }
       this.#become("reconnecting");
       await sleep(waits.next().value);
     }
@@ -90,8 +95,12 @@ export class Session extends EventTarget {
 
   async #greet(link, name, token) {
     await link.opened;
+    if (token) this.#strayLogins += 1;
     this.player = await link.send("CON", name, token && `token=${token}`);
-    if (token) await link.send("PNG"); // It is answered after the states of all our seats.
+    if (token) {
+      this.#strayLogins -= 1;
+      await link.send("PNG"); // It is answered after the states of all our seats.
+    }
     return this.player;
   }
 
