@@ -51,9 +51,8 @@ class PComando(LoopActor):
         command = call.command
         if type(command) is not cmd.Play and not isinstance(command, cmd.MatchCommand):
             return self._run(command, call.caller)
-        if (match := node.house.venue.running.get(command.match)) is None:
+        if not node.house.deliver(command.match, call):
             return self._forward(command.match)
-        match.cast(call)
         return self.exit()
 
     def on_failure(self, *_: Any) -> None:

@@ -85,7 +85,7 @@ class Match(LoopActor):
     def _serve(self, call: Call) -> None:
         sitting, caller = self._sitting, call.caller
         post, journal = sitting.venue.post, sitting.venue.journal
-        if caller.node != post.name and caller.node not in post.links:
+        if not post.reaches(caller.node):
             return
         if not journal.ready:
             post.send(caller.node, refuse(call, STORE_AWAY))
