@@ -1,4 +1,4 @@
-"""`python -m chaos`: exits with status 1 if any promise was broken."""
+"""`python -m chaos`: makes one run, and exits with status 1 if it finds any violation."""
 
 import argparse
 import asyncio
@@ -10,13 +10,13 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 import chaos
-from chaos.plan import Round, plan
-from chaos.run import Result, run
-from chaos.stage import Stage
-from chaos.tables import GAMES
+from chaos.cluster import ChaosCluster
+from chaos.plan import FaultRound, plan
+from chaos.players import GAMES
+from chaos.run import RunResult, run
 from tests.support.postgres import MISSING, find_programs
 
-SHOWN = 20
+MAX_SHOWN = 20
 
 
 def main() -> int:
@@ -25,14 +25,14 @@ def main() -> int:
     print(f"{options.faults} faults on {options.store}, seed {options.seed}. Logs: {folder}")
     rounds = plan(options.seed, options.faults, database=options.store == "postgresql")
     games = list(itertools.islice(itertools.cycle(GAMES), options.tables))
-    with Stage(options.store, folder) as stage:
-        work = run(stage, rounds, seed=options.seed, games=games, progress=_show_round)
+    with ChaosCluster(options.store, folder) as cluster:
+        work = run(cluster, rounds, seed=options.seed, games=games, progress=_show_round)
         result = asyncio.run(work)
     _show_figures(result)
     if not result.violations:
         shutil.rmtree(folder)
         return 0
-    for violation in result.violations[:SHOWN]:
+    for violation in result.violations[:MAX_SHOWN]:
         print(violation)
     result.record.save(folder / "record.json")
     print(f"The nodes' logs, and all that the clients were told, are in {folder}.")
@@ -53,22 +53,23 @@ def _options() -> argparse.Namespace:
     return options
 
 
-def _show_round(faults: Round, wait: float) -> None:
+def _show_round(faults: FaultRound, wait: float) -> None:
     print(f"{' + '.join(map(str, faults))}: clients waited up to {wait:.1f} s", flush=True)
 
 
-def _show_figures(result: Result) -> None:
-    stories = result.record.values()
+def _show_figures(result: RunResult) -> None:
+    logs = result.record.values()
     kinds = Counter(fault.kind for faults, _ in result.waits for fault in faults)
-    alone = defaultdict(list)
+    waits_by_kind = defaultdict(list)
     for faults, wait in result.waits:
-        alone[faults[0].kind if len(faults) == 1 else "overlapping"].append(wait)
+        waits_by_kind[faults[0].kind if len(faults) == 1 else "overlapping"].append(wait)
     print(f"\nFaults: {kinds.total()} in {len(result.waits)} rounds", dict(sorted(kinds.items())))
-    print(f"Matches: {len(stories)}, of which strays: {sum(story.stray for story in stories)}")
-    print(f"Moves acknowledged: {sum(m.seq is not None for it in stories for m in it.moves)}")
-    print(f"States compared: {sum(len(story.told) for story in stories)}")
+    print(f"Matches: {len(logs)}, of which strays: {sum(bool(log.may_end_by) for log in logs)}")
+    print(f"Rated matches: {result.rated}")
+    print(f"Moves acknowledged: {sum(m.seq is not None for it in logs for m in it.moves)}")
+    print(f"States compared: {sum(len(log.told) for log in logs)}")
     print(f"Reconnections: {result.reconnections}")
-    for kind, waits in sorted(alone.items()):
+    for kind, waits in sorted(waits_by_kind.items()):
         middle, worst = statistics.median(waits), max(waits)
         print(f"Longest wait, {kind}: median {middle:.1f} s, worst {worst:.1f} s, of {len(waits)}")
     print(f"Violations: {len(result.violations)}")

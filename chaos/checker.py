@@ -1,60 +1,86 @@
-"""Holds what clients were told against each other, and against each match's history. Pure."""
+"""Compares the states that clients received with each other and with the histories. Pure."""
 
 import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from chaos.record import Story
+from chaos.record import MatchLog
 
-Kind = Literal["lost", "repeated", "forked", "unfinished", "failed"]
+ViolationKind = Literal[
+    "lost",
+    "repeated",
+    "forked",
+    "unfinished",
+    "failed",
+    "miscounted",
+    "two keepers",
+    # Only the simulator can see the rest.
+    "two owners",
+    "mispaired",
+    "unanswered",
+    "leaked",
+    "stale",
+    "overcharged",
+    "undercharged",
+    "left over",
+    "two holders",
+    "intruded",
+]
 
 
 @dataclass(frozen=True)
 class Violation:
-    """A broken promise. `failed` is an error that reached a client's caller, or a node's own."""
+    """A breach of a guarantee in docs/reliability.md.
 
-    kind: Kind
+    The kind `failed` means that an error reached a client's caller, or that a node itself failed.
+    """
+
+    kind: ViolationKind
     detail: str
 
     def __str__(self) -> str:
         return f"{self.kind}: {self.detail}"
 
 
-Findings = Iterator[tuple[Kind, str]]
+Findings = Iterator[tuple[ViolationKind, str]]
 
 
-def check(stories: Mapping[str, Story]) -> list[Violation]:
-    """The first finding of each check, in each match."""
+def check(logs: Mapping[str, MatchLog]) -> list[Violation]:
+    """Run every check on every match, and return the first violation that each finds."""
+    checks = _states_are_kept, _seq_never_falls, _moves_count_once, _all_agree, _match_ended
     return [
         Violation(found[0], f"in match {match}, {found[1]}")
-        for match, story in stories.items()
-        for one in (_states_are_kept, _time_goes_forward, _moves_count_once, _all_agree, _it_ended)
-        if (found := next(one(story), None))
+        for match, log in logs.items()
+        for find in checks
+        if (found := next(find(log), None))
     ]
 
 
-def _states_are_kept(story: Story) -> Findings:
-    kept = {step.seq for step in story.history}
-    for told in story.told:
-        if told.seq not in kept:
-            yield "lost", f"{told.client} was told of change {told.seq}, which the history lacks"
+def _states_are_kept(log: MatchLog) -> Findings:
+    kept = {step.seq for step in log.history}
+    for seen in log.told:
+        if seen.seq not in kept:
+            yield "lost", f"{seen.client} was told of change {seen.seq}, which the history lacks"
 
 
-def _time_goes_forward(story: Story) -> Findings:
+def _seq_never_falls(log: MatchLog) -> Findings:
     latest: dict[str, int] = {}
-    for told in story.told:
-        if told.seq < latest.get(told.client, 0):
-            yield "lost", f"{told.client} was told seq {told.seq} after {latest[told.client]}"
-        latest[told.client] = told.seq
+    for seen in log.told:
+        if seen.seq < latest.get(seen.client, 0):
+            yield "lost", f"{seen.client} was told seq {seen.seq} after {latest[seen.client]}"
+        latest[seen.client] = seen.seq
 
 
-def _moves_count_once(story: Story) -> Findings:
-    """A client makes one move at a time, so the history must list just those, in their order."""
-    movers = {move.client for move in story.moves} | {step.mover for step in story.history}
+def _moves_count_once(log: MatchLog) -> Findings:
+    """The history must list each client's acknowledged moves in order, and no extra move.
+
+    A client makes one move at a time, so its moves can be compared by position.
+    """
+    movers = {move.client for move in log.moves} | {step.mover for step in log.history}
     for client in sorted(movers - {""}):
-        made = [move for move in story.moves if move.client == client]
-        kept = [step for step in story.history if step.mover == client]
+        made = [move for move in log.moves if move.client == client]
+        kept = [step for step in log.history if step.mover == client]
         if len(kept) > len(made):
             yield "repeated", f"{client} made {len(made)} moves, and the history has {len(kept)}"
         for number, move in enumerate(made):
@@ -66,20 +92,26 @@ def _moves_count_once(story: Story) -> Findings:
                 yield "lost", f"{client}'s move {move.move} had its OK at {move.seq}; kept: {step}"
 
 
-def _all_agree(story: Story) -> Findings:
-    """The history is one more witness. It shows the secrets of a match that is over."""
+def _all_agree(log: MatchLog) -> Findings:
+    """All clients, and the history, must give a field the same value at the same `seq`.
+
+    The history of a finished match shows secret fields too, so those are compared as well.
+    """
     known: dict[tuple[int, str], tuple[str, Any]] = {}
-    witnesses = [(told.client, told.seq, told.facts) for told in story.told]
-    witnesses += [("the history", step.seq, step.facts) for step in story.history]
-    for who, seq, facts in witnesses:
+    sources = [(seen.client, seen.seq, seen.facts) for seen in log.told]
+    sources += [("the history", step.seq, step.facts) for step in log.history]
+    for who, seq, facts in sources:
         for key, value in json.loads(facts).items():
             first, earlier = known.setdefault((seq, key), (who, value))
             if value != earlier:
                 yield "forked", f"at {seq}, {key} was {earlier} to {first} but {value} to {who}"
 
 
-def _it_ended(story: Story) -> Findings:
-    """No fault outlasts a clock or a grace period, so neither may have ended a match."""
-    reason = json.loads(story.history[-1].facts)["reason"] if story.history else None
-    if reason not in ("win", "draw", "resign") and not (story.stray and reason == "abandoned"):
+def _match_ended(log: MatchLog) -> Findings:
+    """A match must end by a win, a draw or a resignation, unless its log allows more.
+
+    No fault lasts as long as a move clock or a grace period, so neither should end a match.
+    """
+    reason = json.loads(log.history[-1].facts)["reason"] if log.history else None
+    if reason not in ("win", "draw", "resign", *log.may_end_by):
         yield "unfinished", f"play did not reach an end ({reason or 'it is still going'})"

@@ -1,4 +1,4 @@
-"""Which faults strike, where and for how long. The seed decides all of it. Pure."""
+"""Plans the faults of a run: which, on what node and for how long. The seed decides all. Pure."""
 
 import itertools
 import random
@@ -7,17 +7,18 @@ from dataclasses import dataclass
 
 NODES = ("a", "b", "c")
 
-OF_A_PROCESS = {"kill": ("",), "pause": ("",), "drain": ("command", "sigterm")}
-OF_THE_LINKS = {"partition": ("silent", "reset", "one link")}
-OF_THE_DATABASE = {"database restart": ("crash", "clean"), "cut off": ("",)}
+# Each kind of fault, with the values that `PlannedFault.how` can have for it.
+PROCESS_FAULTS = {"kill": ("",), "pause": ("",), "drain": ("command", "sigterm")}
+LINK_FAULTS = {"partition": ("silent", "reset", "one link")}
+DATABASE_FAULTS = {"database restart": ("crash", "clean"), "cut off": ("",)}
 
 SHORT, LONG = (0.1, 2.0), (4.0, 8.0)
-"""Seconds: too few for anybody to notice, or about as many as it takes to lose a lease."""
+"""Ranges of a fault's duration, in seconds: within a node's lease, or well beyond it."""
 
 
 @dataclass(frozen=True)
-class Fault:
-    """Begins `delay` seconds into its round, and is undone `seconds` later."""
+class PlannedFault:
+    """One fault. It begins `delay` seconds into its round, and is undone `seconds` later."""
 
     kind: str
     node: str
@@ -30,38 +31,35 @@ class Fault:
         return f"{self.kind}{node}{f' ({self.how})' if self.how else ''} {self.seconds:.1f} s"
 
 
-Round = tuple[Fault, ...]
-"""Faults that overlap. Play must resume after each round."""
+FaultRound = tuple[PlannedFault, ...]
+"""Faults that are injected together. Play must resume after each round."""
 
 
-def plan(seed: int, faults: int, database: bool) -> list[Round]:
-    """That many faults, in rounds of one to three. Every kind comes once before any comes again."""
+def plan(seed: int, faults: int, database: bool) -> list[FaultRound]:
+    """Plan `faults` faults, in rounds of one to three. Every kind comes once before any repeats."""
     chance = random.Random(seed)
-    rounds: list[Round] = []
-    for fault in itertools.islice(_deal(chance, database), faults):
+    rounds: list[FaultRound] = []
+    for fault in itertools.islice(_random_faults(chance, database), faults):
         last = rounds[-1] if rounds else ()
-        if (
-            0 < len(last) < 3
-            and chance.random() < 0.5
-            and not any(_clash(fault, it) for it in last)
-        ):
+        overlap = 0 < len(last) < 3 and chance.random() < 0.5
+        if overlap and not any(_conflict(fault, other) for other in last):
             rounds[-1] += (fault,)
         else:
             rounds.append((fault,))
     return rounds
 
 
-def _deal(chance: random.Random, database: bool) -> Iterator[Fault]:
-    kinds = OF_A_PROCESS | OF_THE_LINKS | (OF_THE_DATABASE if database else {})
+def _random_faults(chance: random.Random, database: bool) -> Iterator[PlannedFault]:
+    kinds = PROCESS_FAULTS | LINK_FAULTS | (DATABASE_FAULTS if database else {})
     while True:
         for kind in chance.sample(list(kinds), len(kinds)):
             seconds = chance.uniform(*chance.choice([SHORT, LONG]))
             how = chance.choice(kinds[kind])
-            yield Fault(kind, chance.choice(NODES), seconds, how, delay=chance.uniform(0, 1))
+            yield PlannedFault(kind, chance.choice(NODES), seconds, how, delay=chance.uniform(0, 1))
 
 
-def _clash(one: Fault, other: Fault) -> bool:
-    """Whether undoing one would undo the other."""
-    if one.kind in OF_A_PROCESS and other.kind in OF_A_PROCESS:
+def _conflict(one: PlannedFault, other: PlannedFault) -> bool:
+    """Whether two faults can't share a round, because undoing one could undo the other."""
+    if one.kind in PROCESS_FAULTS and other.kind in PROCESS_FAULTS:
         return one.node == other.node
     return one.kind == other.kind

@@ -1,4 +1,4 @@
-"""All that the clients were told, and what the cluster said of each match afterwards."""
+"""The log of a run: the states that clients received, their moves, and each match's history."""
 
 import sys
 from collections import defaultdict
@@ -9,20 +9,24 @@ import msgspec
 from msgspec import Struct
 
 SHARED = ("phase", "seats", "turn", "winners", "reason")
+"""The fields of every game's state that all viewers must agree on."""
 PERSONAL = ("role", "holding")
-"""The fields of a game that differ between viewers. All others agree, wherever they are shown."""
+"""The fields of a game's `status` that differ between viewers. All others must agree."""
 
 
-class Told(Struct, frozen=True):
-    """A state on a client's wire. `facts` is JSON, so that a long run stays small."""
+class SeenState(Struct, frozen=True):
+    """A state that a client received. `facts` is JSON text, so that a long run stays small."""
 
     client: str
     seq: int
     facts: str
 
 
-class Move(Struct, frozen=True):
-    """A move and the `seq` in its OK. That is None if it was never answered."""
+class SentMove(Struct, frozen=True):
+    """A move that a client sent, and the `seq` in its OK; None if no OK came.
+
+    `client` is empty if the move was refused because the match had ended.
+    """
 
     client: str
     move: str
@@ -30,7 +34,10 @@ class Move(Struct, frozen=True):
 
 
 class Step(Struct, frozen=True):
-    """A line of HIS. `mover` is empty unless it is a move, and `move` None while that is secret."""
+    """One step of a match's history, from HIS.
+
+    `mover` is empty unless the step is a move. `move` is None while the move is secret.
+    """
 
     seq: int
     facts: str
@@ -38,35 +45,38 @@ class Step(Struct, frozen=True):
     move: str | None = None
 
 
-class Story(Struct):
-    """One match. Each client's entries are in the order in which it heard or made them."""
+class MatchLog(Struct):
+    """The log of one match. Each client's entries are in the order in which they happened."""
 
-    told: list[Told] = []
-    moves: list[Move] = []
+    told: list[SeenState] = []
+    """The states that clients received."""
+    moves: list[SentMove] = []
     history: list[Step] = []
-    stray: bool = False
-    """Made by a NEW whose answer was lost with its node, and resigned unplayed."""
+    may_end_by: tuple[str, ...] = ()
+    """The other reasons for which it may end, such as `abandoned` for a match whose NEW had no
+    answer, and whose creator withdrew from it."""
 
 
-class Record(defaultdict[str, Story]):
-    """By match id."""
+class RunLog(defaultdict[str, MatchLog]):
+    """The log of each match, by match id."""
 
     def __init__(self) -> None:
-        super().__init__(Story)
+        super().__init__(MatchLog)
 
-    def overhear(self, client: str, line: bytes) -> None:
-        """Take note of a line from a node, if it shows a state."""
+    def add_line(self, client: str, line: bytes) -> None:
+        """Log a line that a client received, if it holds a state."""
         if b'"currentBoard"' in line:
             data = msgspec.json.decode(line[line.index(b"{") :])
             state = data.get("gameBoard", data)
-            self[state["instanceID"]].told.append(Told(client, state["seq"], facts(state, client)))
+            seen = SeenState(client, state["seq"], facts(state, client))
+            self[state["instanceID"]].told.append(seen)
 
     def save(self, path: Path) -> None:
         path.write_bytes(msgspec.json.encode(dict(self)))
 
 
 def facts(state: dict[str, Any], viewer: str) -> str:
-    """What a state claims about its match."""
+    """The fields of a state that the checker compares, as JSON."""
     claims = {key: state[key] for key in SHARED}
     for key, value in state["status"].items():
         claims[f"{viewer}'s {key}" if key in PERSONAL else key] = value

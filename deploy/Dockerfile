@@ -1,8 +1,10 @@
 # A tictac node. From the top of the repository: docker build -f deploy/Dockerfile -t tictac .
-ARG PYTHON_IMAGE=python:3.13-slim-trixie
+ARG PYTHON_IMAGE=python:3.14-slim-trixie
 
 FROM ${PYTHON_IMAGE} AS build
-ENV PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1
+ENV PIP_DISABLE_PIP_VERSION_CHECK=1
+RUN apt-get update -qq \
+    && DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends gcc libc6-dev >/dev/null
 WORKDIR /src
 # More for pip to install, such as open-spiel or a package of games.
 ARG PACKAGES
@@ -12,7 +14,10 @@ RUN python3 -c 'import tomllib; print(*tomllib.load(open("pyproject.toml", "rb")
     && python3 -m venv --without-pip /opt/tictac \
     && python3 -m pip --python /opt/tictac/bin/python install --quiet -c constraints.txt -r libraries.txt $PACKAGES
 COPY . .
-RUN python3 -m pip --python /opt/tictac/bin/python install --quiet --no-deps . \
+# How hard the C compiler optimises the core. 0 builds sooner, and runs slower.
+ARG OPT_LEVEL=2
+RUN TICTAC_COMPILE=1 MYPYC_OPT_LEVEL=$OPT_LEVEL PIP_CONSTRAINT=constraints.txt PIP_BUILD_CONSTRAINT=constraints.txt \
+    python3 -m pip --python /opt/tictac/bin/python install --quiet --no-deps . \
     && install -m 755 deploy/node/demo.py /opt/tictac/bin/tictac-demo \
     && install -m 755 deploy/node/make_secrets.py /opt/tictac/bin/tictac-make-secrets \
     && install -m 755 deploy/node/ready.py /opt/tictac/bin/tictac-ready

@@ -20,7 +20,7 @@ x-confined: &confined
 # Once the cluster exists, it must be able to start with any one member missing.
 x-node: &node
   environment:
-    TICTAC_STORE: postgresql://tictac@db1,db2,db3/tictac
+    TICTAC_STORE: ${TICTAC_STORE:-postgresql://tictac@db1,db2,db3/tictac}
   depends_on:
     db1: { condition: service_healthy, required: false }
     db2: { condition: service_healthy, required: false }

@@ -4,7 +4,7 @@
 
 x-node: &node
   environment:
-    TICTAC_STORE: postgresql://tictac@db1/tictac
+    TICTAC_STORE: ${TICTAC_STORE:-postgresql://tictac@db1/tictac}
     PGPASSFILE: /secrets/node/pgpass
   depends_on:
     db1: { condition: service_healthy }

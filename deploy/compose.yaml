@@ -33,13 +33,20 @@ x-node-environment: &node-environment
   TICTAC_COOKIE_FILE: /secrets/node/cookie
   TICTAC_PROXY: ${TICTAC_SUBNET:-10.84.67.0/24},${TICTAC_PROXY:-}
   # These are passed on only if they are set.
+  TICTAC_CLUB_NAME:
   TICTAC_GRACE:
+  TICTAC_GUESTS:
+  TICTAC_KEEP_ARCHIVED:
   TICTAC_KEEP_FINISHED:
   TICTAC_LIMIT:
   TICTAC_LOG_FORMAT:
   TICTAC_LOG_LEVEL:
+  TICTAC_NOTIFY:
   TICTAC_PUBLIC_URL:
+  TICTAC_PUSH_HOST:
   TICTAC_SET:
+  TICTAC_SIGNUP:
+  TICTAC_WELCOME:
 
 services:
   # Builds the nodes' image, and makes the cookie and the passwords on the first start.
@@ -49,7 +56,7 @@ services:
     build:
       context: ..
       dockerfile: deploy/Dockerfile
-      args: [PYTHON_IMAGE, "PACKAGES=${TICTAC_PACKAGES:-}"]
+      args: [PYTHON_IMAGE, "PACKAGES=${TICTAC_PACKAGES:-}", "OPT_LEVEL=${TICTAC_OPT_LEVEL:-2}"]
     command: [tictac-make-secrets]
     restart: "no"
     healthcheck: { disable: true }

@@ -108,6 +108,16 @@ class CrazyEights(Game[State, str]):
         caption = f"Follow with {SUITS[state.suit]} or {state.pile[-1][:-1]}."
         return View(status, zones=zones, caption="" if state.shown else caption)
 
+    def resample_hidden(self, state: State, seat: Seat | None, chance: Chance) -> State:
+        """Shuffle the stock with the others' hands, and deal each as many cards as before."""
+        others = {other: hand for other, hand in state.hands.items() if other != seat}
+        unseen = sorted(state.stock + sum(others.values(), ()))
+        hands = state.hands | dict.fromkeys(others, ())
+        state = replace(state, chance=chance.next(), stock=chance.shuffled(unseen), hands=hands)
+        for other, hand in others.items():
+            state = drawn(state, other, len(hand))
+        return state
+
     def suggest(self, view: View, seat: Seat, actions: Sequence[Action], chance: Chance) -> Action:
         """The strong bot saves its eights, and steers toward its longest suit."""
         suits = [card[-1] for card in view.status["hand"] if card[0] != "8"]

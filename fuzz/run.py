@@ -9,7 +9,7 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(
-    include=["tictac.protocol", "tictac.cluster", "tictac.connections"]
+    include=["tictac.protocol", "tictac.cluster", "tictac.commands", "tictac.transport"]
 ):
     from fuzz import targets
 

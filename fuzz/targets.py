@@ -6,15 +6,16 @@ from collections.abc import Callable
 
 import msgspec
 
-from tictac import messages as msg
+from tictac.cluster import messages as msg
+from tictac.cluster.frames import FrameStream
 from tictac.cluster.link import decode
-from tictac.cluster.wire import Wire
-from tictac.connections import proxy
+from tictac.commands.table import VERBS
 from tictac.protocol import commands as cmd
 from tictac.protocol.errors import ProtocolError
 from tictac.protocol.lines import MAX_LINE, LineReader
 from tictac.protocol.parser import Parser
 from tictac.protocol.text import escape, to_word
+from tictac.transport import proxy
 
 MATCH = "p7gcsmdb2"
 CALLER = msg.Caller("a", 1, "json", "id", "ana", 7)
@@ -34,7 +35,7 @@ TYPED = [
     *("QUE 1 tictactoe", "MOD 1 board", "REM 1 .", "BGN 1 .", "LEA 1 .", "HLP 1 PLA", "BYE"),
 ]
 
-_parser = Parser({"tictactoe", "scotland"})
+_parser = Parser(VERBS, {"tictactoe", "scotland"})
 _encode = msgspec.msgpack.encode
 
 
@@ -130,27 +131,27 @@ class _Unplugged(asyncio.Transport):
 
 def _frames(packets: list[bytes]) -> list[bytes]:
     frames: list[bytes] = []
-    wire = Wire()
-    wire.connection_made(_Unplugged())
-    wire.stream(frames.append, lambda: None)
+    stream = FrameStream()
+    stream.connection_made(_Unplugged())
+    stream.hand_to(frames.append, lambda: None)
     for packet in packets:
-        wire.data_received(packet)
+        stream.data_received(packet)
     return frames
 
 
-def _messages() -> list[msg.Message]:
+def _messages() -> list[msg.LinkMessage]:
     parsed = (_parser.parse(line.encode(), line[:3] != "CON", MATCH) for line in TYPED)
     calls = [msg.Call(CALLER, 1, found[1]) for found in parsed if found]
-    page = msg.MatchPage([msg.Listing(MATCH, "tictactoe", "waiting", True, 2, ["ana"])], 1)
+    page = msg.NodeMatches([msg.Listing(MATCH, "tictactoe", "waiting", True, 2, ["ana"])], 1)
     return [
         *calls,
         msg.Spawn(calls[0]),
-        msg.Offer("a", calls[0], MATCH),
-        msg.Answer(1, 2, "seq=1", match=MATCH, tie=msg.Tie.SEATED),
+        msg.SeatRequest("a", calls[0], MATCH),
+        msg.CallReply(1, 2, "seq=1", match=MATCH, role=msg.Role.SEATED),
         msg.Update([1, 2], MATCH, "text", "seq=1", 1),
-        msg.Report("a", "up", placed={"b": 1}),
+        msg.NodeReport("a", "up", placed={"b": 1}),
         msg.Members(["a@localhost:4370"]),
-        msg.Holders("a", [msg.Holder("ana", "id", 1)]),
-        msg.Ask("a", 1, msg.Claim("ana", "id", 1, "a")),
-        msg.Reply("a", 1, page),
+        msg.NameHolders("a", [msg.NameHolder("ana", "id", 1)]),
+        msg.QueryRequest("a", 1, msg.NameClaim("ana", "id", 1, "a")),
+        msg.QueryReply("a", 1, page),
     ]

@@ -2,27 +2,46 @@
 
 import argparse
 import asyncio
+import errno
+import os
 import sys
 from pathlib import Path
 
 from goldchase import joining, local, maps
-from goldchase.joining import Wish
+from goldchase.joining import JoinOptions
 from goldchase.maps import MapError
 from tictac.client import Disconnected, Refused, parse_address
 
 
 def main() -> None:
-    """Play, or check a map. Whatever a player can mend is reported in one sentence."""
-    arguments = _parser().parse_args()
+    """Play, or check a map. An error that the player can fix is reported in one sentence."""
     try:
-        if arguments.check is not None:
-            print(maps.load(arguments.check).describe())
-        else:
-            asyncio.run(_play(arguments.address, _wish(arguments.name, arguments.map)))
+        _print(_run(_parser().parse_args()))
     except (MapError, Refused, Disconnected, local.LocalError) as error:
         sys.exit(f"goldchase: {_printable(str(error))}")
     except KeyboardInterrupt:
         sys.exit(130)
+    except SystemExit:
+        _print("")  # The help may still be in the buffer.
+        raise
+
+
+def _run(arguments: argparse.Namespace) -> str:
+    """Do what the arguments ask, and return the text to print."""
+    if arguments.check is not None:
+        return maps.load(arguments.check).describe()
+    return asyncio.run(_play(arguments.address, _join_options(arguments.name, arguments.map)))
+
+
+def _print(text: str) -> None:
+    """Print the text, if any, and flush. It is no error that the reader has gone."""
+    try:
+        print(text, end="\n" if text else "", flush=True)
+    except OSError as error:
+        # Python flushes again as it exits, and would report the same failure.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # Windows reports the second.
+            sys.exit(f"goldchase: Can't write the output: {error.strerror}.")
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -53,28 +72,29 @@ def _address(text: str) -> str:
     return text
 
 
-def _wish(name: str | None, map_file: str | None) -> Wish:
+def _join_options(name: str | None, map_file: str | None) -> JoinOptions:
     if map_file is None:
-        return Wish(name)
+        return JoinOptions(name)
     path, shipped = Path(map_file), maps.shipped()
     if map_file in shipped and not path.is_file():
-        return Wish(name, shipped[map_file])
-    return Wish(name, maps.load(path), path.resolve() if path.is_file() else None)
+        return JoinOptions(name, shipped[map_file])
+    return JoinOptions(name, maps.load(path), path.resolve() if path.is_file() else None)
 
 
-async def _play(address: str | None, wish: Wish) -> None:
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
-        raise local.LocalError("The game needs a terminal to play in.")
+async def _play(address: str | None, options: JoinOptions) -> str:
+    """Play until the player quits, and return the last match's result."""
+    if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout)):
+        advice = f" {local.WINDOWS_ADVICE}" if sys.platform == "win32" and not address else ""
+        raise local.LocalError(f"The game needs a terminal to play in.{advice}")
     # Textual is slow to import, and --check does not need it.
     from goldchase.screen import GoldChaseApp
 
-    client, state = await (joining.join(address, wish) if address else local.join(wish))
-    app = GoldChaseApp(client, state, wish)
+    client, state = await (joining.join(address, options) if address else local.join(options))
+    app = GoldChaseApp(client, state, options)
     await app.play()
     if app.failure:
         raise Disconnected("lost", app.failure)
-    if app.summary:
-        print(_printable(app.summary))
+    return _printable(app.summary)
 
 
 def _printable(text: str) -> str:

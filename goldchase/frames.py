@@ -19,44 +19,47 @@ _change = struct.Struct("<hB")
 
 
 class FrameError(ValueError):
-    """The stream makes no sense from here on."""
+    """The bytes are not a valid frame, so the rest of the stream can't be read."""
 
 
-class Players(Struct, frozen=True):
-    """Who is in the game, a bit a seat. Nobody means that it is over."""
+class PlayersFrame(Struct, frozen=True):
+    """The Player frame: who is in the game, with one bit for each seat."""
 
     mask: int
 
 
-class Changes(Struct, frozen=True):
+class MapFrame(Struct, frozen=True):
     """The Map frame: the new value of each cell that changed, by offset."""
 
     cells: Mapping[int, int]
 
 
-class Message(Struct, frozen=True):
-    """Text for the player in one seat."""
+class MessageFrame(Struct, frozen=True):
+    """The Message frame: text for the player in one seat."""
 
     seat: int
     text: bytes
 
 
-Frame: TypeAlias = Players | Changes | Message
+Frame: TypeAlias = PlayersFrame | MapFrame | MessageFrame
+
+GOODBYE = PlayersFrame(0)
+"""The last frame that either side sends: a Player frame with no players, the byte 0x80."""
 
 
 def initialize(rows: int, cols: int, cells: bytes) -> bytes:
-    """What a daemon is sent first."""
+    """The Initialize frame: the whole map, which is the first thing that a daemon is sent."""
     return struct.pack("<ii", rows, cols) + cells
 
 
 def encode(frame: Frame) -> bytes:
     match frame:
-        case Players(mask):
+        case PlayersFrame(mask):
             return bytes([_PLAYERS | mask])
-        case Changes(cells):
+        case MapFrame(cells):
             body = b"".join(_change.pack(*change) for change in sorted(cells.items()))
             return _head.pack(_MAP, len(cells)) + body
-        case Message(seat, text):
+        case MessageFrame(seat, text):
             return _head.pack(_MESSAGE | 1 << seat, len(text)) + text
         case _:
             assert_never(frame)
@@ -65,13 +68,13 @@ def encode(frame: Frame) -> bytes:
 def decode(data: bytes | bytearray) -> tuple[Frame, int] | None:
     """The frame that `data` starts with, and its size; None until all of it is there.
 
-    A frame is under 100 kB. Whether its offsets and text are acceptable is not judged here.
+    A frame is under 100 kB. The caller must check its offsets and its text.
     """
     if not data:
         return None
     tag = data[0]
     if tag & ~PLAYER_BITS == _PLAYERS:
-        return Players(tag & PLAYER_BITS), 1
+        return PlayersFrame(tag & PLAYER_BITS), 1
     if tag != _MAP and tag not in _RECIPIENTS:
         raise FrameError(f"No frame starts with {tag:#04x}.")
     if len(data) < _head.size:
@@ -84,10 +87,5 @@ def decode(data: bytes | bytearray) -> tuple[Frame, int] | None:
         return None
     body = bytes(data[_head.size : size])
     if tag == _MAP:
-        return Changes(dict(_change.iter_unpack(body))), size
-    return Message(_RECIPIENTS[tag], body), size
-
-
-def seats_in(bits: int) -> list[int]:
-    """The players in a cell or in a Player frame."""
-    return [seat for seat in range(MAX_PLAYERS) if bits >> seat & 1]
+        return MapFrame(dict(_change.iter_unpack(body))), size
+    return MessageFrame(_RECIPIENTS[tag], body), size

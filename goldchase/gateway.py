@@ -1,76 +1,95 @@
-"""`--gateway goldchase=PORT`: serves the original game's client daemons, several at once."""
+"""`--gateway goldchase=PORT`: serves the original game's client daemons, several at once.
+
+In the original game, the players on one computer share the map in memory. A process on that
+computer, the daemon, exchanges changes of the map with the server.
+"""
 
 import asyncio
+import contextlib
 from collections.abc import Mapping
 
-from goldchase.frames import Players, encode
-from goldchase.line import Line
-from goldchase.relay import Relay, log_in
+from goldchase.connection import DaemonConnection
+from goldchase.frames import GOODBYE, encode
+from goldchase.relay import DaemonRelay, log_in
 from tictac.client import Client, Refused, State
 from tictac.gateway import Door, Gateway
 
-_PASSING = ("unavailable", "unknown_outcome")
+RETRY = 1.0
+"""Seconds between two looks for a match that is out of reach."""
+
+_OUT_OF_REACH = ("unavailable", "unknown_outcome", "no_such_match")
+"""A node that has just started also says `no_such_match`, until it has met the match's node."""
 
 
 class GoldChaseGateway(Gateway):
-    """A daemon joins the latest match that a client of this node made with `gateway=yes`."""
+    """Connects each daemon to the latest match made through this node with `gateway=yes`."""
 
-    goodbye = encode(Players(0))
+    goodbye = encode(GOODBYE)
 
     def __init__(self, door: Door) -> None:
         super().__init__(door)
-        self._offer: tuple[str, str | None] = ("", None)
-        """The match, and its code if it is private."""
-        self._on_offer = asyncio.Event()
+        self._match, _, self._code = door.remembered.partition(" ")
+        """The id of the latest such match, and its code if it is private. Both may be empty."""
+        self._changed = asyncio.Event()
 
     def created(self, match: str, options: Mapping[str, str], code: str) -> None:
         if options.get("gateway", "").lower() == "yes":
-            self._offer = match, code or None
-            self._on_offer.set()
+            self._choose(match, code)
+
+    def _choose(self, match: str, code: str) -> None:
+        self._match, self._code = match, code
+        self.door.remember(f"{match} {code}".strip())
+        changed, self._changed = self._changed, asyncio.Event()
+        changed.set()
 
     async def serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        line, relay = Line(reader, writer), None
+        connection, relay = DaemonConnection(reader, writer), None
         try:
             async with await log_in(self.door, "gateway") as observer:
-                if found := await self._await_match(line, observer):
-                    relay = Relay(self.door, line, *found)
+                if found := await self._await_match(connection, observer):
+                    relay = DaemonRelay(self.door, connection, *found)
                     await relay.run(observer)
         finally:
-            if relay is None:
-                line.send([Players(0)])
-            await line.hang_up()
+            if relay is None:  # A relay sends its own goodbye.
+                connection.send([GOODBYE])
+            await connection.shut_down()
 
-    async def _await_match(self, line: Line, observer: Client) -> tuple[State, str | None] | None:
-        """Watch the match on offer as soon as there is one, unless the daemon gives up first."""
+    async def _await_match(
+        self, connection: DaemonConnection, observer: Client
+    ) -> tuple[State, str | None] | None:
+        """Wait for a match to observe. Return its state and code, or None if the daemon leaves."""
         watching = asyncio.create_task(self._watch(observer))
-        parting = asyncio.create_task(_await_goodbye(line))
+        closing = asyncio.create_task(_await_goodbye(connection))
         try:
-            await asyncio.wait([watching, parting], return_when=asyncio.FIRST_COMPLETED)
-            return None if parting.done() else watching.result()
+            await asyncio.wait([watching, closing], return_when=asyncio.FIRST_COMPLETED)
+            return None if closing.done() else watching.result()
         finally:
             watching.cancel()
-            parting.cancel()
-            await asyncio.wait([watching, parting])
+            closing.cancel()
+            await asyncio.wait([watching, closing])
 
     async def _watch(self, observer: Client) -> tuple[State, str | None]:
+        """Observe the latest match, once it is within reach. If it is over, wait for the next."""
         while True:
-            await self._on_offer.wait()
-            match, code = self._offer
+            match, code, changed = self._match, self._code or None, self._changed
+            if not match:
+                await changed.wait()
+                continue
             try:
                 state = await observer.observe(match, code=code)
             except Refused as refusal:
-                if refusal.code in _PASSING:
-                    continue
-                if refusal.code != "no_such_match":
+                if refusal.code not in _OUT_OF_REACH:
                     raise
-            else:
-                if not state.finished:
-                    return state, code
-            if self._offer[0] == match:
-                self._on_offer.clear()
+                with contextlib.suppress(TimeoutError):
+                    await asyncio.wait_for(changed.wait(), RETRY)
+                continue
+            if not state.finished:
+                return state, code
+            if self._match == match:
+                self._choose("", "")
 
 
-async def _await_goodbye(line: Line) -> None:
-    """Frames about a map that has not been sent mean nothing."""
-    while await line.receive() != Players(0):
+async def _await_goodbye(connection: DaemonConnection) -> None:
+    """Wait until the daemon leaves. It has no map yet, so its other frames are ignored."""
+    while await connection.receive() != GOODBYE:
         await asyncio.sleep(0)

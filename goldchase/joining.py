@@ -1,4 +1,4 @@
-"""Getting a name, and a seat in the match that the others are in."""
+"""Logs a player in, and seats them in an open match or a new one."""
 
 import contextlib
 import getpass
@@ -6,57 +6,61 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from goldchase.maps import Map
+from goldchase.maps import GoldMap
 from tictac.client import Client, Refused, State
 
 GAME = "goldchase"
-MAX_NAMESAKES = 100
-_GONE = ("full", "finished", "no_such_match", "name_taken")
+NAME_SUFFIX_LIMIT = 100
+FOR_MEMBERS = "That server is for members, and goldchase plays as a guest. Use: tictac play {}"
+_NOT_JOINABLE = ("full", "finished", "no_such_match", "name_taken")
 
 
 @dataclass(frozen=True)
-class Wish:
+class JoinOptions:
     """What the command line asked for. `file` is where the map came from."""
 
     name: str | None = None
-    map: Map | None = None
+    map: GoldMap | None = None
     file: Path | None = None
 
 
-async def join(address: str, wish: Wish, patience: float = 120) -> tuple[Client, State]:
-    client = await _log_in(address, wish.name, patience)
+async def join(address: str, options: JoinOptions, patience: float = 120) -> tuple[Client, State]:
+    client = await _log_in(address, options.name, patience)
     try:
-        return client, await take_seat(client, wish)
+        if (club := await client.club.info()) and not club.guests:
+            raise Refused("forbidden", FOR_MEMBERS.format(address))
+        return client, await take_seat(client, options)
     except BaseException:
         await client.close()
         raise
 
 
-async def take_seat(client: Client, wish: Wish) -> State:
-    """Join the fullest open match, on the wished map if there is one, or else start a match."""
+async def take_seat(client: Client, options: JoinOptions) -> State:
+    """Join the fullest open match, or else start one; on the map in `options`, if there is one."""
     page = await client.matches(game=GAME, status="open")
     for listing in sorted(page.matches, key=lambda it: -len(it.players)):
         try:
-            if wish.map is None or await _is_on(client, listing.match, wish.map):
+            if options.map is None or await _match_has_map(client, listing.match, options.map):
                 return await client.accept(listing.match)
         except Refused as refusal:
-            if refusal.code not in _GONE:
+            if refusal.code not in _NOT_JOINABLE:
                 raise
-    if wish.map is None:
-        # Unlike NEW, this puts two who come at the same moment into one match.
+    if options.map is None:
+        # Unlike NEW, QUE puts two players who arrive at the same moment into one match.
         return await client.queue(GAME)
-    return await _start_on(client, wish.map)
+    return await _create_match(client, options.map)
 
 
-async def _start_on(client: Client, world: Map) -> State:
+async def _create_match(client: Client, world: GoldMap) -> State:
+    """Start a match on the given map."""
     try:
         return await client.new(GAME, layout=world.layout())
     except Refused as refusal:
         if refusal.code not in ("too_long", "bad_argument"):
             raise
-    # A map that is too large to send may be the node's own.
+    # The map is too large to send, but it may be the node's default map.
     state = await client.new(GAME)
-    if _shows(state, world):
+    if _has_map(state, world):
         return state
     await client.resign(state.match)
     raise Refused(
@@ -66,20 +70,20 @@ async def _start_on(client: Client, world: Map) -> State:
     )
 
 
-async def _is_on(client: Client, match: str, world: Map) -> bool:
+async def _match_has_map(client: Client, match: str, world: GoldMap) -> bool:
     state = await client.observe(match)
     await client.leave(match)
-    return _shows(state, world)
+    return _has_map(state, world)
 
 
-def _shows(state: State, world: Map) -> bool:
+def _has_map(state: State, world: GoldMap) -> bool:
     return state.status.get("map") == "/".join(world.lines)
 
 
 async def _log_in(address: str, name: str | None, patience: float) -> Client:
-    """A name that was asked for is used as it is. The default gets a number if it is taken."""
+    """Log in as `name`, or else as the system's user, with a number added if that is taken."""
     base = _login_name()
-    names = [name] if name else [base, *(f"{base}{n}" for n in range(2, MAX_NAMESAKES))]
+    names = [name] if name else [base, *(f"{base}{n}" for n in range(2, NAME_SUFFIX_LIMIT))]
     for candidate in names[:-1]:
         try:
             return await Client.connect(candidate, address, patience=patience)

@@ -1,7 +1,8 @@
-"""Maps: reading them as people save them, and saying what is wrong with a bad one."""
+"""Maps: reads them from files and layouts, and explains what is wrong with a bad one."""
 
-import codecs
 import itertools
+import json
+import logging
 import os
 import re
 import unicodedata
@@ -12,25 +13,24 @@ from importlib.resources import files
 
 from msgspec import Struct
 
+from goldchase.outline import Outline
+
+log = logging.getLogger(__name__)
+
 WALL, FLOOR = "*", "."
 MAX_PLAYERS = 5
 MAX_CELLS = 32_767
-"""The gateway's format gives an offset 16 bits and a sign."""
+"""The gateway's frames hold a cell's offset in a signed 16-bit number."""
 MAX_FILE = 1 << 20
+MAX_WARNINGS = 5
 MAX_LAYOUT_GOLD = 250
-"""Any client may send a layout, and every update lists every gold."""
+"""Limits the size of updates, which list every gold, since any client may send a layout."""
 
 STEPS = {"h": (-1, 0), "j": (0, 1), "k": (0, -1), "l": (1, 0)}
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _split_lines = re.compile(r"\r{0,2}\n|\r").split
 _is_count = re.compile(r"[0-9]{1,9}").fullmatch
-_find_stranger = re.compile(r"[^* ]").search
+_find_bad_character = re.compile(r"[^*. ]").search
 _is_layout = re.compile(r"[0-9]{1,5}(/([0-9]{0,5}[*.])+)+").fullmatch
 _runs = re.compile(r"([0-9]*)([*.])").findall
 
@@ -39,7 +39,7 @@ class MapError(ValueError):
     """A map can't be used. The message names the line and the cause."""
 
 
-class Map(Struct, frozen=True, dict=True):
+class GoldMap(Struct, frozen=True, dict=True):
     """A rectangle of `*` (wall) and `.` (floor), row after row. A cell is named by its offset."""
 
     gold: int
@@ -57,7 +57,7 @@ class Map(Struct, frozen=True, dict=True):
 
     @cached_property
     def region(self) -> Sequence[int]:
-        """Where the game is played: the largest stretch of floor that has an exit, ascending."""
+        """The cells in play, ascending: the largest connected area of floor that has an exit."""
         seen: set[int] = set()
         largest: list[int] = []
         for cell, kind in enumerate(self.cells):
@@ -71,23 +71,23 @@ class Map(Struct, frozen=True, dict=True):
         return frozenset(cell for cell in self.region if self.way_out(cell))
 
     def beside(self, cell: int, step: str) -> int | None:
-        """The cell, wall or floor, that a step leads to. None is off the map."""
+        """The cell, wall or floor, that a step leads to; None if the step leaves the map."""
         y, x = divmod(cell, self.cols)
         x, y = x + STEPS[step][0], y + STEPS[step][1]
         return y * self.cols + x if 0 <= x < self.cols and 0 <= y < self.rows else None
 
     def neighbours(self, cell: int) -> Iterator[tuple[str, int]]:
-        """Each step that leads to floor, and where."""
+        """Each step that leads to floor, with the cell that it leads to."""
         for step in STEPS:
             if (to := self.beside(cell, step)) is not None and self.cells[to] == FLOOR:
                 yield step, to
 
     def way_out(self, cell: int) -> str | None:
-        """The step that leaves the map, from a cell on the border."""
+        """The step that leaves the map from a cell; None unless the cell is on the border."""
         return next((step for step in STEPS if self.beside(cell, step) is None), None)
 
     def describe(self) -> str:
-        """The map as it was understood: a picture, and what was counted in it."""
+        """The text for `goldchase --check`: a picture of the map, and its counts."""
         picture = ["*" if kind == WALL else "~" for kind in self.cells]
         for cell in self.region:
             picture[cell] = "E" if cell in self.exits else " "
@@ -116,21 +116,22 @@ class Map(Struct, frozen=True, dict=True):
         return reached
 
 
-def load(path: str | os.PathLike[str]) -> Map:
+def load(path: str | os.PathLike[str]) -> GoldMap:
     """The map in a file. Whatever is wrong with it, a missing file too, raises `MapError`."""
     try:
         with open(path, "rb") as file:
-            return parse(file.read(MAX_FILE + 1))
+            return parse(file.read(MAX_FILE + 1), str(path))
     except OSError as error:
         raise MapError(f"Can't read the map {path}: {error.strerror}.") from None
     except MapError as error:
         raise MapError(f"{path}, {error}") from None
 
 
-def parse(data: bytes) -> Map:
-    """The map in a file's bytes."""
-    # Ctrl-Z ends a file for some Windows tools.
-    lines = _split_lines(_decode(data).removesuffix("\x1a"))
+def parse(data: bytes, name: str = "The map") -> GoldMap:
+    """The map in a file's bytes. Warnings about doubtful rows start with `name`."""
+    # GoldMap files may be UTF-8, UTF-16 or UTF-32. Like JSON, they start with an ASCII character.
+    text = data.decode(json.detect_encoding(data), errors="replace")
+    lines = _split_lines(text.removesuffix("\x1a"))  # Ctrl-Z ends a file for some Windows tools.
     first = next((index for index, line in enumerate(lines) if line.strip()), 0)
     count = lines[first].strip()
     if not _is_count(count):
@@ -138,11 +139,17 @@ def parse(data: bytes) -> Map:
         raise _error(first + 1, f"a map starts with the number of golds, but this line {found}")
     if len(data) > MAX_FILE:
         raise _error(len(lines), f"the file is far too long; a map has at most {MAX_CELLS:,} cells")
-    return _build(int(count), _without_blank_end(lines[first + 1 :]), first + 1)
+    outline = Outline.of(lines[first + 1 :], first + 2)
+    for number in range(outline.top, outline.top + len(outline.rows)):
+        _check_characters(lines[number - 1], number)
+    made = _build(int(count), outline, first + 1)
+    for number, doubt in itertools.islice(outline.doubts(), MAX_WARNINGS):
+        log.warning("%s, line %d: %s.", name, number, doubt)
+    return made
 
 
-def from_layout(layout: str) -> Map:
-    """The map that `Map.layout` wrote, checked like a file whose lines end at each `/`."""
+def from_layout(layout: str) -> GoldMap:
+    """The map that `GoldMap.layout` wrote, checked like a file whose lines end at each `/`."""
     if not _is_layout(layout):
         raise MapError("a layout is the number of golds and the rows, as in 1/2*.2*/*3.*/*3.*/5*.")
     count, *rows = layout.split("/")
@@ -150,42 +157,32 @@ def from_layout(layout: str) -> Map:
         raise _error(1, f"a layout has at most {MAX_LAYOUT_GOLD} golds")
     runs = [[(int(times or 1), kind) for times, kind in _runs(row)] for row in rows]
     _check_size([sum(times for times, _ in row) for row in runs], 2)
-    lines = ["".join(times * kind for times, kind in row).replace(FLOOR, " ") for row in runs]
-    return _build(int(count), lines, 1)
+    lines = ["".join(times * kind for times, kind in row) for row in runs]
+    return _build(int(count), Outline.of(lines, 2), 1)
 
 
-def shipped() -> dict[str, Map]:
+def from_field(text: str) -> GoldMap:
+    """The map in a view's `map` field: rows joined by `/`. The field has no count of golds."""
+    return GoldMap(0, len(text.partition("/")[0]), text.replace("/", ""))
+
+
+def shipped() -> dict[str, GoldMap]:
     """The maps that come with the game, by name."""
     found = sorted(files("goldchase").joinpath("data").iterdir(), key=lambda file: file.name)
     return {file.name[:-4]: parse(file.read_bytes()) for file in found if file.name[-4:] == ".txt"}
 
 
-def _decode(data: bytes) -> str:
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8-sig")
-    if encoding == "utf-8-sig" and data[:2].count(0) == 1:  # UTF-16 without its mark.
-        encoding = "utf-16-le" if data[0] else "utf-16-be"
-    return data.decode(encoding, errors="replace")
-
-
-def _without_blank_end(rows: list[str]) -> list[str]:
-    """A last line of spaces is a row of floor only if it spans the map; otherwise it is a slip."""
-    width = max((len(row) for row in rows), default=0)
-    while rows and not rows[-1].strip() and (not rows[-1] or rows[-1] != " " * width):
-        rows.pop()
-    return rows
-
-
-def _build(gold: int, rows: Sequence[str], count_line: int) -> Map:
-    top, bottom = count_line + 1, count_line + len(rows)
+def _build(gold: int, outline: Outline, count_line: int) -> GoldMap:
+    """Check the rows and make the map. `count_line` is the line number of the count of golds."""
+    top, bottom = outline.top, outline.top + len(outline.rows) - 1
     if gold < 1:
         raise _error(count_line, "a map needs at least one gold, the real one")
-    if not any(rows):
+    if not outline.width:
         raise _error(top, "the rows are missing; draw them with * for wall and spaces for floor")
-    for number, row in enumerate(rows, top):
-        _check_characters(row, number)
-    _check_size([len(row) for row in rows], top)
-    cols = max(map(len, rows))
-    made = Map(gold, cols, "".join(row.ljust(cols) for row in rows).replace(" ", FLOOR))
+    if fault := next(outline.faults(), None):
+        raise _error(*fault)
+    _check_size([outline.width] * len(outline.rows), top)
+    made = GoldMap(gold, outline.width, outline.cells().replace(" ", FLOOR))
     if not made.region:
         raise MapError(
             f"line {top} to line {bottom}: there is no exit; leave a gap in the outer wall."
@@ -200,7 +197,7 @@ def _build(gold: int, rows: Sequence[str], count_line: int) -> Map:
 
 
 def _check_characters(row: str, number: int) -> None:
-    if (found := _find_stranger(row)) is None:
+    if (found := _find_bad_character(row)) is None:
         return
     if found[0] == "\t":
         what = "a tab, whose width is anybody's guess"

@@ -6,8 +6,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from goldchase import maps, views
-from goldchase.maps import Map, MapError
-from goldchase.state import Chase, Digger
+from goldchase.maps import GoldMap, MapError
+from goldchase.state import GoldPlayer, GoldState
 from tictac import (
     Achievement,
     Action,
@@ -28,8 +28,8 @@ DEFAULT_MAP = "mine"
 _STEP_NAMES = {name: step for step, word in views.DIRECTIONS.items() for name in (step, word)}
 
 
-class GoldChase(Game[Chase, str]):
-    """A move is one step: `h`, `j`, `k` or `l`."""
+class GoldChase(Game[GoldState, str]):
+    """The rules of GoldChase. A move is one step: `h`, `j`, `k` or `l`."""
 
     name = "goldchase"
     title = "GoldChase"
@@ -54,7 +54,7 @@ class GoldChase(Game[Chase, str]):
         self._list_options()
 
     def configure(self, key: str, value: str) -> None:
-        """`map` is a file, which becomes known by its stem, or the name of a shipped map."""
+        """Set the default map: `map` is a shipped map's name, or a file, named by its stem."""
         if key != "map":
             raise ValueError(f"goldchase has no setting called {key}. It has map.")
         path = Path(value).expanduser()
@@ -63,7 +63,7 @@ class GoldChase(Game[Chase, str]):
             self._maps[self._default] = maps.load(path)
         self._list_options()
 
-    def setup(self, setup: Setup) -> Chase | Refusal:
+    def setup(self, setup: Setup) -> GoldState | Refusal:
         world = self._choose_map(setup.options)
         if isinstance(world, Refusal):
             return world
@@ -74,15 +74,15 @@ class GoldChase(Game[Chase, str]):
         for _ in range(world.gold):
             gold.append(free.pop(chance.below(len(free))))
             chance = chance.next()
-        return Chase(world, chance, tuple(sorted(gold)), gold[0], gateway=gateway == "yes")
+        return GoldState(world, chance, tuple(sorted(gold)), gold[0], gateway=gateway == "yes")
 
-    def choose_seat(self, state: Chase, free: Sequence[Seat], joiner: Joiner) -> Seat | Refusal:
+    def choose_seat(self, state: GoldState, free: Sequence[Seat], joiner: Joiner) -> Seat | Refusal:
         if joiner.options and not state.gateway:
             return _bad_argument("Only a match with gateway=yes lets you pick seat or at.")
         seat = _number_below(self.max_seats, joiner.options.get("seat", str(free[0])))
         return _bad_argument("seat is a number from 0 to 4.") if seat is None else seat
 
-    def join(self, state: Chase, seat: Seat, joiner: Joiner) -> Chase | Refusal:
+    def join(self, state: GoldState, seat: Seat, joiner: Joiner) -> GoldState | Refusal:
         world, gold = state.map, set(state.gold)
         cell = None
         if "at" in joiner.options:
@@ -90,50 +90,53 @@ class GoldChase(Game[Chase, str]):
             if cell is None or world.cells[cell] == maps.WALL:
                 return _bad_argument("at is the offset of a floor cell.")
         if cell is None or cell in gold or cell not in world.region:
-            taken = gold.union(digger.at for digger in state.diggers.values())
+            taken = gold.union(player.at for player in state.players.values())
             cell = state.chance.choice([free for free in world.region if free not in taken])
-        diggers = dict(sorted({**state.diggers, seat: Digger(joiner.name, cell)}.items()))
-        return replace(state, diggers=diggers, chance=state.chance.next())
+        players = dict(sorted({**state.players, seat: GoldPlayer(joiner.name, cell)}.items()))
+        return replace(state, players=players, chance=state.chance.next())
 
-    def leave(self, state: Chase, seat: Seat) -> Chase:
-        diggers = dict(state.diggers)
-        leaver = diggers.pop(seat)
+    def leave(self, state: GoldState, seat: Seat) -> GoldState:
+        players = dict(state.players)
+        leaver = players.pop(seat)
         if not leaver.holding:
-            return replace(state, diggers=diggers)
+            return replace(state, players=players)
         gold = tuple(sorted([*state.gold, leaver.at]))
-        return replace(state, diggers=diggers, gold=gold, real=leaver.at, dropped=True)
+        return replace(state, players=players, gold=gold, real=leaver.at, dropped=True)
 
     def parse(self, text: str) -> str | Refusal:
         step = _STEP_NAMES.get(text.lower())
         return step or Refusal("A move is h, j, k or l (left, down, up, right). Q leaves.")
 
-    def evaluate(self, state: Chase, seat: Seat, move: str) -> Chase:
-        digger = state.diggers[seat]
-        to = state.map.beside(digger.at, move)
+    def respell(self, state: GoldState, seat: Seat, text: str) -> str:
+        return text  # No move has blanks, so none need be looked for among the legal ones.
+
+    def evaluate(self, state: GoldState, seat: Seat, move: str) -> GoldState:
+        player = state.players[seat]
+        to = state.map.beside(player.at, move)
         if to is None:
-            return replace(state, winner=seat) if digger.holding else state
+            return replace(state, winner=seat) if player.holding else state
         if state.map.cells[to] == maps.WALL:
             return state
-        digger = replace(digger, at=to)
+        player = replace(player, at=to)
         if to == state.real:
-            digger, state = replace(digger, holding=True), replace(state, real=None)
+            player, state = replace(player, holding=True), replace(state, real=None)
         elif to in state.gold:
-            digger = replace(digger, fools=digger.fools + 1)
+            player = replace(player, fools=player.fools + 1)
         gold = tuple(cell for cell in state.gold if cell != to)
-        return replace(state, diggers={**state.diggers, seat: digger}, gold=gold)
+        return replace(state, players={**state.players, seat: player}, gold=gold)
 
-    def legal_moves(self, state: Chase, seat: Seat) -> list[Action]:
+    def legal_moves(self, state: GoldState, seat: Seat) -> list[Action]:
         return views.actions(state, seat)
 
-    def outcome(self, state: Chase) -> Outcome | None:
+    def outcome(self, state: GoldState) -> Outcome | None:
         return None if state.winner is None else Outcome([state.winner])
 
-    def view(self, state: Chase, seat: Seat | None) -> View:
+    def view(self, state: GoldState, seat: Seat | None) -> View:
         return views.view(state, seat)
 
-    def notices(self, before: Chase, after: Chase) -> Iterator[Notice]:
-        for seat, now in after.diggers.items():
-            earlier = before.diggers.get(seat, now)
+    def notices(self, before: GoldState, after: GoldState) -> Iterator[Notice]:
+        for seat, now in after.players.items():
+            earlier = before.players.get(seat, now)
             if now.fools > earlier.fools:
                 yield Notice(seat, "You found fool's gold.", {"found": "fool"})
             if now.holding and not earlier.holding:
@@ -141,15 +144,15 @@ class GoldChase(Game[Chase, str]):
         if after.winner != before.winner:
             yield Notice(after.winner, "You Won!")
 
-    def achievements(self, state: Chase) -> Iterator[Achievement]:
-        for seat, digger in state.diggers.items():
-            if digger.fools >= 3:
+    def achievements(self, state: GoldState) -> Iterator[Achievement]:
+        for seat, player in state.players.items():
+            if player.fools >= 3:
                 yield Achievement(seat, "All That Glitters", "You dug up three fool's golds.")
-            if digger.holding and state.dropped:
+            if player.holding and state.dropped:
                 yield Achievement(seat, "Finders Keepers", "You took the gold that another left.")
             if seat == state.winner:
                 yield Achievement(seat, "Getaway", "You carried the real gold off the map.")
-            if seat == state.winner and not digger.fools and state.map.gold > 1:
+            if seat == state.winner and not player.fools and state.map.gold > 1:
                 yield Achievement(seat, "Nobody's Fool", "You won and touched no fool's gold.")
 
     def suggest(
@@ -158,7 +161,7 @@ class GoldChase(Game[Chase, str]):
         step = views.best_step(view, seat)
         return next((action for action in actions if action.move == step), None)
 
-    def _choose_map(self, options: Mapping[str, str]) -> Map | Refusal:
+    def _choose_map(self, options: Mapping[str, str]) -> GoldMap | Refusal:
         if "layout" not in options:
             known = self._maps.get(options.get("map", self._default).lower())
             return known or _bad_argument(f"map is one of {', '.join(self._maps)}.")

@@ -1,13 +1,13 @@
-"""A match of GoldChase as a value. Stores keep it by field name: add, but never rename."""
+"""The state of a GoldChase match. Fields are stored by name: never change a stored name."""
 
-from msgspec import Struct
+from msgspec import Struct, field
 
-from goldchase.maps import Map
+from goldchase.maps import GoldMap
 from tictac import Chance, Seat
 
 
-class Digger(Struct, frozen=True, omit_defaults=True):
-    """A player, and what they have found."""
+class GoldPlayer(Struct, frozen=True, omit_defaults=True):
+    """A player on cell `at`, who has taken `fools` fool's golds and may hold the real gold."""
 
     name: str
     at: int
@@ -15,17 +15,21 @@ class Digger(Struct, frozen=True, omit_defaults=True):
     holding: bool = False
 
 
-class Chase(Struct, frozen=True, omit_defaults=True):
-    """Invariant: either one digger is holding, or `real` is among `gold`."""
+class GoldState(Struct, frozen=True, omit_defaults=True):
+    """The map, the gold and the players.
 
-    map: Map
+    Invariant: either one player is `holding`, or `real` is among `gold`.
+    """
+
+    map: GoldMap
     chance: Chance
     gold: tuple[int, ...]
-    """Where gold lies, real or not, ascending."""
+    """The cells that hold gold, real or not, ascending."""
     real: int | None
-    diggers: dict[Seat, Digger] = {}
-    """In seat order. Replaced, never changed."""
+    """The cell of the real gold; None while a player holds it."""
+    players: dict[Seat, GoldPlayer] = field(default_factory=dict, name="diggers")
+    """In seat order, and never changed in place. The field's stored name is `diggers`."""
     gateway: bool = False
     dropped: bool = False
-    """Whether the real gold has ever been left behind."""
+    """Whether a player has ever left the match while holding the real gold."""
     winner: Seat | None = None

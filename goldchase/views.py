@@ -1,11 +1,11 @@
-"""What a player or an observer sees, and what a bot makes of it."""
+"""What a player or an observer sees, and how the bot picks a step from that."""
 
 from functools import lru_cache
 from typing import Any
 
-from goldchase.maps import FLOOR, STEPS, WALL, Map
+from goldchase.maps import FLOOR, STEPS, WALL, GoldMap, from_field
 from goldchase.paths import route
-from goldchase.state import Chase
+from goldchase.state import GoldState
 from tictac import Action, Board, Piece, Pos, Seat, Tile, View
 
 EXIT = "e"
@@ -14,32 +14,32 @@ GOLD_COLOR = "#eab308"
 DIRECTIONS = {"h": "left", "j": "down", "k": "up", "l": "right"}
 
 
-def view(chase: Chase, seat: Seat | None) -> View:
-    """All gold looks alike, and only the holder is shown that the real one has been found."""
-    world = chase.map
+def view(state: GoldState, seat: Seat | None) -> View:
+    """A seat's view, or with None an observer's.
+
+    All gold looks alike, except in a gateway match. Only the holder of the real gold sees who has
+    it.
+    """
+    world = state.map
     status: dict[str, Any] = {
         "rows": world.rows,
         "cols": world.cols,
-        "at": {digger.name: digger.at for digger in chase.diggers.values()},
-        "gold": chase.gold,
+        "at": {player.name: player.at for player in state.players.values()},
+        "gold": state.gold,
     }
-    holding = seat in chase.diggers and chase.diggers[seat].holding
+    holding = seat in state.players and state.players[seat].holding
     if holding:
         status["holding"] = "real"
-    if chase.gateway:
-        status["real"] = chase.real
-    return View(
-        status,
-        _board(world),
-        _pieces(chase, seat),
-        caption=_caption(chase, seat, holding),
-        fixed={"map": "/".join(world.lines)},
-    )
+    if state.gateway:
+        status["real"] = state.real
+    caption = _caption(state, seat, holding)
+    fixed = {"map": "/".join(world.lines)}
+    return View(status, _board(world), _pieces(state, seat), caption=caption, fixed=fixed)
 
 
-def actions(chase: Chase, seat: Seat) -> list[Action]:
+def actions(state: GoldState, seat: Seat) -> list[Action]:
     """All four steps, blocked or not, so that keys typed ahead of the view are never lost."""
-    here = _pos(chase.map, chase.diggers[seat].at)
+    here = _pos(state.map, state.players[seat].at)
     return [
         Action(step, DIRECTIONS[step], Pos(here.x + dx, here.y + dy), keys=(step, DIRECTIONS[step]))
         for step, (dx, dy) in STEPS.items()
@@ -47,13 +47,12 @@ def actions(chase: Chase, seat: Seat) -> list[Action]:
 
 
 def best_step(seen: View, seat: Seat) -> str | None:
-    """Toward the nearest gold, or with the real one toward the nearest exit and out."""
-    world = Map(0, seen.status["cols"], seen.fixed["map"].replace("/", ""))
+    """The bot's next step: toward the nearest gold, or with the real gold toward an exit."""
+    world = from_field(seen.fixed["map"])
     here = next(piece.pos for piece in seen.pieces if piece.seat == seat)
     start = here.y * world.cols + here.x
     if "holding" in seen.status:
-        border = {cell for cell in range(len(world.cells)) if world.way_out(cell)}
-        steps = world.way_out(start) or route(world, start, border)
+        steps = world.way_out(start) or route(world, start, world.exits)
     else:
         # Gold that was dropped underfoot is picked up by stepping off and back.
         goals = {to for _, to in world.neighbours(start)} if start in seen.status["gold"] else None
@@ -62,7 +61,7 @@ def best_step(seen: View, seat: Seat) -> str | None:
 
 
 @lru_cache(maxsize=64)
-def _board(world: Map) -> Board:
+def _board(world: GoldMap) -> Board:
     terrain = list(world.lines)
     for cell in world.exits:
         y, x = divmod(cell, world.cols)
@@ -70,41 +69,41 @@ def _board(world: Map) -> Board:
     return Board(world.cols, world.rows, "plain", terrain=tuple(terrain), tiles=TILES)
 
 
-def _pieces(chase: Chase, viewer: Seat | None) -> list[Piece]:
-    """Later pieces cover earlier ones, so the viewer's own comes last."""
-    world = chase.map
+def _pieces(state: GoldState, viewer: Seat | None) -> list[Piece]:
+    """The gold and the players. Later pieces cover earlier ones, so the viewer's comes last."""
+    world = state.map
     gold = [
         Piece(f"gold{cell}", _pos(world, cell), "G", color=GOLD_COLOR, label="gold", shape="disc")
-        for cell in chase.gold
+        for cell in state.gold
     ]
     players = [
         Piece(
             f"player{seat}",
-            _pos(world, digger.at),
+            _pos(world, player.at),
             str(seat + 1),
             seat,
-            label=digger.name,
+            label=player.name,
             shape="disc",
-            faded=seat == chase.winner,
+            faded=seat == state.winner,
         )
-        for seat, digger in chase.diggers.items()
+        for seat, player in state.players.items()
     ]
     return gold + sorted(players, key=lambda piece: piece.seat == viewer)
 
 
-def _caption(chase: Chase, seat: Seat | None, holding: bool) -> str:
-    if chase.winner is not None:
-        who = "You" if seat == chase.winner else chase.diggers[chase.winner].name
+def _caption(state: GoldState, seat: Seat | None, holding: bool) -> str:
+    if state.winner is not None:
+        who = "You" if seat == state.winner else state.players[state.winner].name
         return f"{who} got out with the real gold."
     if holding:
         return "You have the real gold! Now leave the map by an exit."
-    if not chase.gold:
+    if not state.gold:
         return "No gold is left: somebody is running with the real one."
-    left = f"Gold left: {len(chase.gold)}."
-    if seat not in chase.diggers:
+    left = f"Gold left: {len(state.gold)}."
+    if seat not in state.players:
         return left
     return f"You are {seat + 1}. Find the real gold and carry it out. {left}"
 
 
-def _pos(world: Map, cell: int) -> Pos:
+def _pos(world: GoldMap, cell: int) -> Pos:
     return Pos(cell % world.cols, cell // world.cols)

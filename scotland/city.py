@@ -1,4 +1,4 @@
-"""The city: 64 squares, numbered 8 * row + column, and how far one move goes."""
+"""The board: 64 squares, numbered 8 * row + column, and the moves from each square."""
 
 from tictac import Pos
 
@@ -19,7 +19,8 @@ def _on_diagonal(a: Pos, b: Pos) -> bool:
     return abs(a.x - b.x) == abs(a.y - b.y)
 
 
-# Nobody blocks and staying put is legal, so a square's moves never change, and include itself.
+# For each square, the squares that one move can reach. Pieces don't block each other, so these
+# never change. Staying put is legal, so each square can reach itself.
 ROOK_MOVES = tuple(tuple(to for to in SQUARES if _in_line(at, PLACES[to])) for at in PLACES)
 QUEEN_MOVES = tuple(
     tuple(to for to in SQUARES if _in_line(at, PLACES[to]) or _on_diagonal(at, PLACES[to]))

@@ -1,4 +1,4 @@
-"""`--gateway scotland=PORT`: one match after another, for clients of the original format."""
+"""`--gateway scotland=PORT`: hosts one match after another for the original game's clients."""
 
 import asyncio
 import contextlib
@@ -6,35 +6,40 @@ import logging
 import secrets
 from collections.abc import Iterator
 
-from scotland.relay import CHUNK, Orders, Relay
+from scotland.relay import CHUNK, ClientRelay, PendingMoves
 from tictac.client import Client, Refused, State
 from tictac.gateway import Door, Gateway
 
 log = logging.getLogger(__name__)
 
 CLOCK = 300.0
-"""A client that missed a round would stay a line behind for ever, so it leaves instead."""
+"""Seconds for a round. A client that takes longer leaves the match (`idle=leave`).
+
+If it stayed, it would read every later answer one round late.
+"""
 PATIENCE = 5.0
 """Seconds for each step of finding a seat."""
 LINGER = 2.0
+"""Seconds for which `_shut_down` waits for the client to close its side."""
 
 
 class ScotlandGateway(Gateway):
-    """The first connection creates a match as its fugitive, and later ones join it."""
+    """Serves one port. The first connection starts a match as its fugitive; later ones join."""
 
     def __init__(self, door: Door) -> None:
         super().__init__(door)
         self._match = ""
         self._number = -1
+        """The number of the port's current match, counted from 0, for the welcome line."""
         self._seating = asyncio.Lock()
-        self._seated: dict[Orders, asyncio.Future[None]] = {}
-        """Who has a seat, each with a future that is done once they have given it up."""
+        self._seated: dict[PendingMoves, asyncio.Future[None]] = {}
+        """For each connection that has or seeks a seat, a future that is done once it has left."""
 
     async def serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        orders = Orders()
-        reading = asyncio.create_task(orders.read(reader))
+        moves = PendingMoves()
+        reading = asyncio.create_task(moves.read(reader))
         try:
-            await self._host(orders, writer)
+            await self._seat_and_play(moves, writer)
         except (Refused, TimeoutError) as problem:
             reason = str(problem) or "The cluster did not answer in time."
             log.warning(
@@ -43,22 +48,26 @@ class ScotlandGateway(Gateway):
         finally:
             reading.cancel()
         await asyncio.wait([reading])
-        await _hang_up(reader, writer)
+        await _shut_down(reader, writer)
 
-    async def _host(self, orders: Orders, writer: asyncio.StreamWriter) -> None:
+    async def _seat_and_play(self, moves: PendingMoves, writer: asyncio.StreamWriter) -> None:
         async with contextlib.AsyncExitStack() as stack:
             # The lock is fair, so seats go in the order in which clients connected.
             async with self._seating:
-                stack.enter_context(self._holding_a_seat(orders))
-                client, state = await self._find_seat(stack, orders)
+                stack.enter_context(self._holding_a_seat(moves))
+                client, state = await self._find_seat(stack, moves)
                 number = self._number
             if state is not None:
-                await Relay(client, state, orders, writer).run(self.door.port, number)
+                await ClientRelay(client, state, moves, writer).run(self.door.port, number)
 
     async def _find_seat(
-        self, stack: contextlib.AsyncExitStack, newcomer: Orders
+        self, stack: contextlib.AsyncExitStack, newcomer: PendingMoves
     ) -> tuple[Client, State | None]:
-        """A client that leaves when the stack closes, and its match, unless that is full."""
+        """Log in, and join the port's match or start the next one.
+
+        Return the client, which leaves when `stack` closes, and the match's state. The state is
+        None if the match is full.
+        """
         client = await stack.enter_async_context(await self._log_in())
         await self._await_leavers(newcomer)
         try:
@@ -71,8 +80,8 @@ class ScotlandGateway(Gateway):
             if refusal.code not in ("finished", "no_such_match"):
                 raise
         except TimeoutError:
-            # The match's node may never be back, so the port moves on. It does so with a new
-            # login, because this one may yet be given a seat there.
+            # The match's node may never come back, so start the next match. Use a new login,
+            # because the old login may still be given a seat in the old match.
             await client.bye()
             client = await stack.enter_async_context(await self._log_in())
         return client, await self._start_match(client)
@@ -86,23 +95,29 @@ class ScotlandGateway(Gateway):
     async def _log_in(self) -> Client:
         return await Client.connect(f"yard-{secrets.token_hex(4)}", opener=self.door.connect)
 
-    async def _await_leavers(self, newcomer: Orders) -> None:
-        """Somebody who leaves and connects again at once must find their seat free."""
+    async def _await_leavers(self, newcomer: PendingMoves) -> None:
+        """Wait until the connections that have ended have given up their seats.
+
+        A player who leaves and connects again at once must find their seat free.
+        """
         leaving = [left for it, left in self._seated.items() if it.ended and it is not newcomer]
         if leaving:
             await asyncio.wait(leaving, timeout=PATIENCE)
 
     @contextlib.contextmanager
-    def _holding_a_seat(self, orders: Orders) -> Iterator[None]:
-        self._seated[orders] = asyncio.get_running_loop().create_future()
+    def _holding_a_seat(self, moves: PendingMoves) -> Iterator[None]:
+        self._seated[moves] = asyncio.get_running_loop().create_future()
         try:
             yield
         finally:
-            self._seated.pop(orders).set_result(None)
+            self._seated.pop(moves).set_result(None)
 
 
-async def _hang_up(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-    """Close our side first. Closing both while input is unread could reset the last line away."""
+async def _shut_down(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+    """Close the sending side, then discard input for up to `LINGER` seconds.
+
+    Closing a socket that has unread input resets it, and the client could lose the last line.
+    """
     if writer.is_closing():
         return
     with contextlib.suppress(OSError):

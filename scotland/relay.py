@@ -1,4 +1,4 @@
-"""One connection of the original format, played through an ordinary client."""
+"""Plays for one client of the original format, through an ordinary `tictac.client.Client`."""
 
 import asyncio
 import contextlib
@@ -6,37 +6,38 @@ from collections import deque
 from collections.abc import Callable
 
 from scotland import wire
-from scotland.chase import FUGITIVE
+from scotland.state import FUGITIVE
 from tictac.client import Client, Event, MatchLost, Refused, State, StateChanged
 
 MAX_EARLY = 1024
-"""With this many lines waiting for their rounds, the socket is not read until one is used."""
+"""The most moves that may wait for their rounds. At this limit, the socket is not read."""
 CHUNK = 4096
 MAX_STALL = 30.0
-"""Seconds for which a client may leave a full socket unread."""
+"""Seconds for which a write may wait for the client to read, before the client is cut off."""
 
 
-class Gone(Exception):
-    """The client has left, or lost its seat. It is told nothing more."""
+class ClientGoneError(Exception):
+    """The client has left, or lost its seat. Nothing more is sent to it."""
 
 
-class Orders:
+class PendingMoves:
     """The moves that a client has sent and that are still to be played."""
 
     def __init__(self) -> None:
         self.waiting: deque[int | None] = deque()
+        """The squares, oldest first. None stands for an unreadable line."""
         self.ended = False
-        """The client has sent `Q`, or closed its socket."""
+        """Whether the client has sent `Q`, or closed its socket."""
         self.arrived = asyncio.Event()
         self._taken = asyncio.Event()
 
     async def read(self, reader: asyncio.StreamReader) -> None:
         """Gather moves until the client leaves."""
-        with contextlib.suppress(Gone, OSError):
-            splitter = wire.Splitter()
+        with contextlib.suppress(ClientGoneError, OSError):
+            parser = wire.InputParser()
             while data := await reader.read(CHUNK):
-                for order in splitter.feed(data):
-                    await self._put(order)
+                for item in parser.feed(data):
+                    await self._put(item)
         self.ended = True
         self.arrived.set()
 
@@ -44,47 +45,48 @@ class Orders:
         self._taken.set()
         return self.waiting.popleft()
 
-    async def _put(self, order: wire.Order) -> None:
-        if order == "quit":
-            raise Gone
+    async def _put(self, item: wire.ClientInput) -> None:
+        if item == "quit":
+            raise ClientGoneError
         while len(self.waiting) >= MAX_EARLY:
             self._taken.clear()
             await self._taken.wait()
-        self.waiting.append(order)
+        self.waiting.append(item)
         self.arrived.set()
 
 
-class Relay:
-    """Plays a seated client's orders, and writes one line for each round that it is in.
+class ClientRelay:
+    """Plays a seated client's moves, and writes it one line for each round that it is in.
 
-    A seat that has moved is out of `turn` until its round closes, and always in the next round. So
-    the first state that gives it the turn again is the one to report.
+    A seat that has moved is not in `turn` until its round closes, and is always in the next round.
+    So the first state that gives the seat its turn again holds the round's result.
     """
 
     def __init__(
-        self, client: Client, state: State, orders: Orders, writer: asyncio.StreamWriter
+        self, client: Client, state: State, moves: PendingMoves, writer: asyncio.StreamWriter
     ) -> None:
         assert state.seat is not None
         self._client = client
         self._state = state
         self._seat = state.seat
-        self._orders = orders
+        self._moves = moves
         self._writer = writer
 
     async def run(self, port: int, number: int) -> None:
-        """Return when the match is over, or the client is out of it."""
-        with contextlib.suppress(Gone):
+        """Play until the match is over, or the client is out of it."""
+        with contextlib.suppress(ClientGoneError):
             await self._send(wire.welcome(self._seat, port, number))
             while not self._state.finished:
-                await self._follow(lambda: self._state.my_turn and bool(self._orders.waiting))
+                await self._follow(lambda: self._state.my_turn and bool(self._moves.waiting))
                 if not self._state.finished:
-                    await self._play(self._orders.take())
+                    await self._play(self._moves.take())
                 await self._follow(lambda: self._state.my_turn)
                 if self._seat == FUGITIVE and wire.fugitive_left(self._state):
-                    return  # Its clock ran out, and a leaver gets no reply.
+                    return  # This client's clock ran out, so it has left, and gets no reply.
                 await self._send(wire.feedback(self._seat, self._state))
 
     async def _play(self, square: int | None) -> None:
+        """Move to `square`, or stay put if that is not a legal move."""
         actions = self._state.actions
         stay = next(action for action in actions if action.to == action.origin)
         chosen = next((action for action in actions if action.move == str(square)), stay)
@@ -92,39 +94,42 @@ class Relay:
             self._state = await self._client.play(self._state.match, chosen)
         except Refused as refusal:
             if refusal.code != "finished":
-                raise Gone from refusal
+                raise ClientGoneError from refusal
             await self._follow(lambda: False)
 
     async def _follow(self, ready: Callable[[], bool]) -> None:
-        """Keep up with the match until `ready`, or its end. A leaver waits for nothing."""
+        """Apply updates until `ready()` is true or the match ends.
+
+        If the client has left, raise `ClientGoneError` instead of waiting.
+        """
         while not (self._state.finished or ready()):
-            if self._orders.ended:
-                raise Gone
+            if self._moves.ended:
+                raise ClientGoneError
             match await self._next_event():
                 case StateChanged(state=state) if state.seq > self._state.seq:
                     self._state = state
                 case MatchLost():
-                    raise Gone
+                    raise ClientGoneError
 
     async def _next_event(self) -> Event | None:
-        """None if the client is heard from first."""
-        self._orders.arrived.clear()
+        """The next event from the node; None if the client first sends a line or leaves."""
+        self._moves.arrived.clear()
         event = asyncio.ensure_future(anext(self._client))
-        order = asyncio.ensure_future(self._orders.arrived.wait())
+        arrival = asyncio.ensure_future(self._moves.arrived.wait())
         try:
-            await asyncio.wait((event, order), return_when=asyncio.FIRST_COMPLETED)
+            await asyncio.wait((event, arrival), return_when=asyncio.FIRST_COMPLETED)
             return event.result() if event.done() else None
         finally:
             event.cancel()
-            order.cancel()
+            arrival.cancel()
 
     async def _send(self, line: bytes) -> None:
         if self._writer.is_closing():
-            raise Gone
+            raise ClientGoneError
         self._writer.write(line)
         try:
             async with asyncio.timeout(MAX_STALL):
                 await self._writer.drain()
         except OSError:
             self._writer.transport.abort()
-            raise Gone from None
+            raise ClientGoneError from None

@@ -1,22 +1,26 @@
-"""Scotland Yard as a game for tictac. The match runs the barrier; a move is the target square."""
+"""The rules of Scotland Yard. A move is the square to go to.
+
+The server collects each round's sealed moves, and passes them to `close_round` together.
+"""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from types import MappingProxyType
 
 from scotland import bot, views
-from scotland.chase import (
+from scotland.city import PLACES, SQUARES
+from scotland.state import (
     DETECTIVE_START,
     FEATS,
     FUGITIVE,
     FUGITIVE_START,
     MAX_DETECTIVES,
     NOWHERE,
-    Chase,
+    ScotlandState,
     play_round,
 )
-from scotland.city import PLACES, SQUARES
 from tictac import (
     Achievement,
     Action,
@@ -38,7 +42,7 @@ MAX_ROUNDS = 1000
 _is_number = re.compile(r"[0-9]{1,9}").fullmatch
 
 
-class ScotlandYard(Game[Chase, int]):
+class ScotlandYard(Game[ScotlandState, int]):
     """A hidden fugitive runs from up to five detectives, in rounds of sealed moves."""
 
     name = "scotland"
@@ -61,7 +65,7 @@ class ScotlandYard(Game[Chase, int]):
         }
     )
 
-    def setup(self, setup: Setup) -> Chase | Refusal:
+    def setup(self, setup: Setup) -> ScotlandState | Refusal:
         detectives = _count(setup.options, "detectives", MAX_DETECTIVES, MAX_DETECTIVES)
         if isinstance(detectives, Refusal):
             return detectives
@@ -71,20 +75,20 @@ class ScotlandYard(Game[Chase, int]):
         idle = setup.options.get("idle", "stay")
         if idle not in ("stay", "leave"):
             return Refusal("idle is stay or leave.")
-        return Chase((NOWHERE,) * (1 + detectives), rounds, idlers_leave=idle == "leave")
+        return ScotlandState((NOWHERE,) * (1 + detectives), rounds, idlers_leave=idle == "leave")
 
-    def capacity(self, state: Chase) -> int:
+    def capacity(self, state: ScotlandState) -> int:
         return len(state.squares)
 
-    def join(self, state: Chase, seat: Seat, joiner: Joiner) -> Chase:
+    def join(self, state: ScotlandState, seat: Seat, joiner: Joiner) -> ScotlandState:
         return state.placing(seat, FUGITIVE_START if seat == FUGITIVE else DETECTIVE_START)
 
-    def leave(self, state: Chase, seat: Seat) -> Chase:
+    def leave(self, state: ScotlandState, seat: Seat) -> ScotlandState:
         if seat == FUGITIVE:
             return replace(state, gave_up=True, plans=())
         return state.placing(seat, NOWHERE)
 
-    def time_out(self, state: Chase, seat: Seat) -> Chase | None:
+    def time_out(self, state: ScotlandState, seat: Seat) -> ScotlandState | None:
         return None if state.idlers_leave else state
 
     def parse(self, text: str) -> int | Refusal:
@@ -95,38 +99,44 @@ class ScotlandYard(Game[Chase, int]):
     def position(self, move: int) -> Pos:
         return PLACES[move]
 
-    def evaluate(self, state: Chase, seat: Seat, move: int) -> Chase | Refusal:
+    def evaluate(self, state: ScotlandState, seat: Seat, move: int) -> ScotlandState | Refusal:
         if move in state.reach(seat):
             return replace(state, plans=(*state.plans, (seat, move)))
         lines = "row, column or diagonals" if seat == FUGITIVE else "row or column"
         return Refusal(f"You are on {state.squares[seat]}, and {move} is not on its {lines}.")
 
-    def legal_moves(self, state: Chase, seat: Seat) -> Iterator[Action]:
-        at, piece = state.squares[seat], views.piece_id(seat)
-        for to in state.reach(seat):
-            label, keys = ("Stay put", ("space",)) if to == at else ("", ())
-            yield Action(str(to), label, PLACES[to], PLACES[at], piece, keys)
+    def legal_moves(self, state: ScotlandState, seat: Seat) -> tuple[Action, ...]:
+        return _actions(seat, state.squares[seat], state.reach(seat))
 
-    def close_round(self, state: Chase, moves: Mapping[Seat, int | None]) -> Chase:
+    def close_round(self, state: ScotlandState, moves: Mapping[Seat, int | None]) -> ScotlandState:
         return play_round(state, moves)
 
-    def outcome(self, state: Chase) -> Outcome | None:
+    def outcome(self, state: ScotlandState) -> Outcome | None:
         if state.caught or state.gave_up:
             return Outcome(state.detectives)
         return Outcome((FUGITIVE,)) if state.escaped else None
 
-    def finish(self, state: Chase) -> Chase:
+    def finish(self, state: ScotlandState) -> ScotlandState:
         return replace(state, over=True)
 
-    def view(self, state: Chase, seat: Seat | None) -> View:
+    def view(self, state: ScotlandState, seat: Seat | None) -> View:
         return views.view(state, seat)
 
-    def achievements(self, state: Chase) -> list[Achievement]:
+    def achievements(self, state: ScotlandState) -> list[Achievement]:
         return [Achievement(seat, title, FEATS[title]) for seat, title in state.feats]
 
     def suggest(self, view: View, seat: Seat, actions: Sequence[Action], chance: Chance) -> Action:
         move = str(bot.choose(view, seat, chance))
         return next(action for action in actions if action.move == move)
+
+
+@cache
+def _actions(seat: Seat, at: int, reach: tuple[int, ...]) -> tuple[Action, ...]:
+    actions, piece = [], views.piece_id(seat)
+    for to in reach:
+        label, keys = ("Stay put", ("space",)) if to == at else ("", ())
+        actions.append(Action(str(to), label, PLACES[to], PLACES[at], piece, keys, place=str(to)))
+    return tuple(actions)
 
 
 def _count(options: Mapping[str, str], name: str, default: int, most: int) -> int | Refusal:

@@ -3,31 +3,34 @@
 import re
 from typing import Literal, TypeAlias
 
-from scotland.chase import DETECTIVE_START, FUGITIVE, FUGITIVE_START, NOWHERE
+from scotland.state import DETECTIVE_START, FUGITIVE, FUGITIVE_START, NOWHERE
 from tictac import Seat
 from tictac.client import State
 
-Order: TypeAlias = int | Literal["quit"] | None
-"""What a client's line says. None is anything unreadable, which uses the turn."""
+ClientInput: TypeAlias = int | Literal["quit"] | None
+"""One line from a client: a square, "quit", or None for an unreadable line, which stays put."""
 
 MAX_LINE = 64
 
 _is_number = re.compile(rb"\+?[0-9]+").fullmatch
 
 
-class Splitter:
-    """Turns bytes into orders, however packets split them. It keeps only a line's first bytes."""
+class InputParser:
+    """Parses a client's bytes into one input for each line, however packets split them.
+
+    Only the start of an unfinished line is kept, so a long line can't use up memory.
+    """
 
     def __init__(self) -> None:
         self._rest = b""
 
-    def feed(self, data: bytes) -> list[Order]:
+    def feed(self, data: bytes) -> list[ClientInput]:
         *lines, rest = (self._rest + data).split(b"\n")
         self._rest = rest[: MAX_LINE + 1]
-        return [_order(line) for line in lines]
+        return [_parse_line(line) for line in lines]
 
 
-def _order(line: bytes) -> Order:
+def _parse_line(line: bytes) -> ClientInput:
     word = line.strip() if len(line) <= MAX_LINE else b""
     if word == b"Q":
         return "quit"
@@ -57,7 +60,7 @@ def feedback(seat: Seat, state: State) -> bytes:
 
 
 def fugitive_left(state: State) -> bool:
-    """Nobody else's leaving ends a match."""
+    """Whether the match ended because the fugitive left. No other player's leaving ends it."""
     return state.finished and state.reason != "win"
 
 

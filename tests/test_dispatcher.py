@@ -9,9 +9,9 @@ import pytest
 
 from tests.support.callers import get, header, proxied, welcome
 from tests.support.players import eventually
-from tictac.connections import doorman
-from tictac.connections.proxy import V2
-from tictac.settings import Limits
+from tictac.config.settings import Limits
+from tictac.transport import acceptor
+from tictac.transport.proxy import V2
 
 LOOPBACK = [ipaddress.ip_network("127.0.0.1")]
 
@@ -53,7 +53,7 @@ def test_a_refused_client_is_told_in_its_own_language_and_can_do_nothing(guarded
 
 
 def test_refused_clients_hold_few_sockets(guarded, monkeypatch):
-    monkeypatch.setattr(doorman, "MAX_LINGERING", 0)
+    monkeypatch.setattr(acceptor, "MAX_LINGERING", 0)
     node = guarded(per_address=1)
     assert welcome(proxied(node, "192.0.2.1"))
     assert proxied(node, "192.0.2.1").read()["reason"] == "limit"
@@ -88,6 +88,34 @@ async def test_behind_an_http_proxy_the_last_forwarded_address_counts(guarded):
         for served in (first, third):
             await served.send_str("PNG 1")
             assert await served.receive_str() == "OK 1"
+
+
+async def test_a_websocket_through_a_proxy_counts_once(guarded):
+    node = guarded(connections=2, loopback=True)
+    url, limiter = f"http://127.0.0.1:{node.port}/ws", node.node.parts.http.limiter
+    async with aiohttp.ClientSession() as session:
+        sockets = []
+        for address in ("192.0.2.1", "192.0.2.2"):
+            sockets.append(await session.ws_connect(url, headers={"X-Forwarded-For": address}))
+            await sockets[-1].send_str("PNG 1")
+            assert await sockets[-1].receive_str() == "OK 1"
+        assert limiter.total == 2
+        for socket in sockets:
+            await socket.close()
+    eventually(lambda: limiter.total == 0)
+
+
+def test_each_tcp_proxy_in_a_row_may_send_a_header(guarded):
+    node = guarded(per_address=1)
+
+    def through_two(address):
+        (player := proxied(node, "127.0.0.1")).send(header(address))
+        return player
+
+    assert [welcome(through_two(f"192.0.2.{n}")) for n in (1, 1, 2)] == [True, False, True]
+    (forger := proxied(node, "192.0.2.3")).send(header("192.0.2.4"))
+    assert forger.reply().code == "bad_command"
+    assert not welcome(proxied(node, "192.0.2.3"))
 
 
 def test_only_a_named_proxy_is_believed(embed):

@@ -1,36 +1,28 @@
-from types import SimpleNamespace
-
 import pytest
 
 from tests.support.players import eventually
 from tictac import pbalance
 from tictac.actors.runtime import Runtime
+from tictac.cluster.catalogue import Catalogue
+from tictac.cluster.messages import NodeDown, NodeReport
 from tictac.cluster.placement import Placement
-from tictac.cluster.post import Post
-from tictac.messages import NodeDown, Report
+from tictac.cluster.router import MessageRouter
 from tictac.pstat import INTERVAL
 
-BUSY_A, IDLE_B = Report("a", "up", 90), Report("b", "up", 0)
+BUSY_A, IDLE_B = NodeReport("a", "up", 90), NodeReport("b", "up", 0)
 
 
 @pytest.fixture
-async def choice_after(monkeypatch):
+async def choice_after():
     """Gives a's pbalance a message at a time, and returns where a command would then run."""
-    post = Post("a")
-    post.links["b"] = None
-    node = SimpleNamespace(
-        name="a",
-        runtime=Runtime(),
-        post=post,
-        placement=Placement("a"),
-        catalogue=SimpleNamespace(by_node={}),
-    )
-    ref = pbalance.PBalance.start(node)
+    runtime, router, placement = Runtime(), MessageRouter("a"), Placement("a")
+    router.links["b"] = None
+    ref = pbalance.PBalance.start(runtime, router, Catalogue(), placement)
 
     async def choice_after(message, at=0.0):
-        monkeypatch.setattr(pbalance, "monotonic", lambda: at)
+        runtime.now = lambda: at
         await ref.ask(message, block=False)
-        return node.placement.default
+        return placement.default
 
     assert await choice_after(BUSY_A) == "a"
     assert await choice_after(IDLE_B) == "b"
@@ -43,23 +35,25 @@ async def test_a_node_that_has_missed_two_reports_is_passed_over_until_the_next(
     assert await choice_after(IDLE_B, at=3.0 * INTERVAL) == "b"
 
 
-@pytest.mark.parametrize("news", [NodeDown("b"), Report("b", "draining"), Report("b", "up", 70)])
+@pytest.mark.parametrize(
+    "news", [NodeDown("b"), NodeReport("b", "draining"), NodeReport("b", "up", 70)]
+)
 async def test_a_node_that_is_down_draining_or_as_busy_is_passed_over_at_once(choice_after, news):
     assert await choice_after(news) == "a"
 
 
 async def test_a_report_that_outlived_its_link_counts_for_nothing(choice_after):
     await choice_after(NodeDown("b"))
-    assert await choice_after(Report("c", "up", 0)) == "a"
+    assert await choice_after(NodeReport("c", "up", 0)) == "a"
 
 
 def test_a_crashed_pbalance_is_replaced_and_matches_are_placed_again(embed, caplog):
     node = embed()
-    ana, services = node.player("ana"), node.node.services
+    ana, parts = node.player("ana"), node.node.parts
 
-    node.call(node.node._pbalance.cast, "not a report")
+    node.call(parts.pbalance.cast, "not a report")
 
     eventually(lambda: "PBalance crashed" in caplog.text)
     # Only a pbalance that works can fill the table again.
-    node.call(services.placement.update, [], {})
+    node.call(parts.placement.update, [], {})
     assert eventually(lambda: ana.ask("NEW").code == "OK")

@@ -4,8 +4,10 @@ import pytest
 
 from tests.support.nodes import free_port
 from tests.support.players import eventually
-from tictac import pcomando, queries
-from tictac.cluster.address import Address
+from tictac.accounts import logins
+from tictac.config.address import NodeAddress
+from tictac.pbalance import PBalance
+from tictac.protocol.commands import ListGames, ListMatches
 from tictac.protocol.names import START_ID_LENGTH, match_id
 from tictac.store.base import StoreError
 
@@ -24,27 +26,27 @@ async def fail_later(*_):
 def pair(embed):
     a = embed()
     b = embed(name="b", peers=[a.node.address])
-    eventually(lambda: "b" in a.node.services.post.links)
+    eventually(lambda: "b" in a.node.parts.router.links)
     return a, b
 
 
 def commands(node):
-    return node.node.services.commands
+    return node.node.parts.sessions.counters.pcomandos
 
 
 @pytest.mark.parametrize("where", ["a", "b"])
 @pytest.mark.parametrize(
     ("verb", "work", "bug"),
-    [("GMS", "list_games", fail_at_once), ("LSG", "list_matches", fail_later)],
+    [("GMS", ListGames, fail_at_once), ("LSG", ListMatches, fail_later)],
 )
 def test_a_crash_on_any_node_costs_one_error(embed, monkeypatch, caplog, where, verb, work, bug):
     nodes = dict(zip("ab", pair(embed), strict=True))
     ana, runner = nodes["a"].player("ana"), nodes[where]
-    placement = nodes["a"].node.services.placement
-    monkeypatch.setattr(placement, "update", lambda *_: None)
+    placement = nodes["a"].node.parts.placement
+    monkeypatch.setattr(PBalance, "on_receive", lambda *_: None)  # It would choose again.
     nodes["a"].call(setattr, placement, "default", where)
-    monkeypatch.setattr(queries, work, bug)
-    runtime = runner.node.services.runtime
+    monkeypatch.setitem(runner.node.parts.pcomandos.handlers, work, bug)
+    runtime = runner.node.parts.pcomandos.runtime
     ran, actors = commands(runner), runner.call(lambda: runtime.actors)
 
     ana.send(f"PNG 1\r\n{verb} 2\r\nPNG 3")
@@ -62,30 +64,30 @@ def test_a_crash_on_any_node_costs_one_error(embed, monkeypatch, caplog, where, 
 def test_a_crash_while_logging_in_holds_no_name(embed, monkeypatch):
     client = embed().connect()
     with monkeypatch.context() as patch:
-        patch.setattr(pcomando, "player_id", fail_at_once)
+        patch.setattr(logins, "player_id", fail_at_once)
         assert client.say("CON ana").code == "internal"
     assert client.ask("LSG").code == "not_connected"
     assert client.log_in("ana").ok("WHO")["total"] == "1"
 
 
-def test_a_match_is_found_when_the_directory_is_wrong_and_then_remembered(embed):
+def test_a_match_is_found_when_the_guess_is_wrong_and_then_remembered(embed):
     a, b = pair(embed)
     made = b.player("bob").ok("NEW")
     asker = b if made["node"] == "a" else a
-    directory = asker.node.services.directory
-    asker.call(directory.remember, made.match, asker.node.address.name)
+    locator = asker.node.parts.locator
+    asker.call(locator.remember, made.match, asker.node.address.name)
 
     assert asker.player("ana").ok("ACC", made.match)["players"] == "bob,ana"
-    assert directory.owner(made.match) == made["node"]
+    assert locator.guess(made.match) == made["node"]
 
 
 def test_a_match_is_said_not_to_exist_only_when_no_absent_node_could_have_it(embed):
     a, _ = pair(embed)
     ana = a.player("ana")
-    never_made = match_id(a.node.services.post.links["b"].hello.start, 99)
+    never_made = match_id(a.node.parts.router.links["b"].hello.start, 99)
     assert ana.ask("OBS", UNKNOWN_ID).code == "no_such_match"
 
-    a.call(a.node.services.mesh.add, Address("c", "127.0.0.1", free_port()))
+    a.call(a.node.parts.mesh.add, NodeAddress("c", "127.0.0.1", free_port()))
 
     assert ana.ask("OBS", UNKNOWN_ID).code == "unavailable"
     assert ana.ask("OBS", never_made).code == ana.ask("OBS", "?").code == "no_such_match"
@@ -96,13 +98,13 @@ def test_a_store_that_cannot_be_read_is_unavailable(embed, monkeypatch):
         raise StoreError("The disk has gone.")
 
     node = embed()
-    monkeypatch.setattr(node.node.services.store, "read", away)
+    monkeypatch.setattr(node.node.parts.store, "read", away)
     assert node.player("ana").ask("OBS", UNKNOWN_ID).code == "unavailable"
 
 
 def test_a_crashed_dispatcher_is_replaced_and_its_clients_stay(embed, caplog):
     node = embed()
     ana = node.player("ana")
-    node.call(node.node.dispatcher.cast, "not a socket")
+    node.call(node.node.parts.dispatcher.cast, "not a socket")
     eventually(lambda: "Dispatcher crashed" in caplog.text)
     assert node.player("bob").ok("ACC", ana.ok("NEW").match)["players"] == "ana,bob"

@@ -8,8 +8,8 @@ import pytest
 from tests.support.examples import CONNECT_FOUR_FILE, CRAZY_EIGHTS_FILE
 from tests.support.nodes import TICTAC, free_port
 from tests.support.players import Player
-from tictac.errors import OperatorError
 from tictac.plugins import games_in, load_games
+from tictac.system.errors import OperatorError
 
 SOURCE = CONNECT_FOUR_FILE.read_text()
 
@@ -37,7 +37,7 @@ def test_a_files_game_has_bots_and_replays_and_survives_a_kill(cluster):
     assert len(state["winners"]) == 1
     history = ana.ok("HIS", match)
     assert history["total"] == state["seq"] + 1
-    assert history["steps"][4]["move"] == dealt["actions"][0]["move"].lower()
+    assert history["steps"][4]["move"] == dealt["actions"][0]["move"]  # As listed, not as typed.
 
 
 def test_tictac_cluster_serves_a_file_and_its_strong_bot_blocks(cluster):
@@ -126,3 +126,10 @@ def test_a_file_in_another_encoding_is_told_so(tmp_path):
     file.write_text(SOURCE.replace("Connect Four", "Fünf"), "cp1252")
     with pytest.raises(OperatorError, match=r"line 26.*Save it as UTF-8"):
         games_in(file)
+
+
+def test_chess_without_its_library_is_missing_and_names_the_extra(monkeypatch):
+    for module in ("tictac.plugins", "tictac.games.chess"):
+        monkeypatch.setattr(f"{module}.find_spec", lambda name: None)
+    with pytest.raises(OperatorError, match=r"tictac-server\[chess\]"):
+        load_games({("chess", "stockfish"): "off"})

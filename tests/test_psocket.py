@@ -1,5 +1,6 @@
 """A connection: order, modes, resuming, and clients that misbehave."""
 
+import asyncio
 import contextlib
 import random
 import socket
@@ -12,7 +13,7 @@ from tests.support.players import eventually
 from tests.support.stores import FickleStore
 from tests.support.transcripts import Conversation, at_tictactoe
 from tictac import View
-from tictac.settings import Limits
+from tictac.config.settings import Limits
 
 
 def until_closed(player):
@@ -136,6 +137,22 @@ def test_ctrl_c_in_telnet_gets_the_timing_mark_that_ends_its_silence(embed):
     ana.send("BYE")
     with ana.socket.makefile("rb") as heard:
         assert heard.read() == bytes.fromhex("fffb06") + b"OK 1\r\nOK -\r\n"
+
+
+@pytest.mark.parametrize("urgent", [1, 2], ids=["inetutils", "putty"])
+def test_telnets_synch_spoils_no_line(embed, urgent):
+    ana, synch = embed().player("ana"), bytes.fromhex("fff2")
+    ana.send(b"PNG a")
+    ana.socket.send(synch[:urgent], socket.MSG_OOB)
+    ana.send(synch[urgent:] + b"b\r\n")
+    assert ana.reply().text == "OK ab"
+
+
+def test_telnets_are_you_there_gets_a_visible_answer(embed):
+    ana = embed().connect()
+    ana.send(bytes.fromhex("fff6"))
+    assert ana.read().text == "# Yes, the server is here."
+    ana.ok("PNG")
 
 
 def test_resuming_replaces_a_live_connection(embed):
@@ -265,7 +282,7 @@ def test_a_draining_node_says_why_it_closes(embed):
     node = embed()
     talk = Conversation(node, "ana")
     with contextlib.closing(node):
-        node.call(lambda: node.node.services.runtime.loop.create_task(node.node.drain()))
+        node.call(lambda: asyncio.create_task(node.node.drain()))
         talk.expect("""
             ana< UPD u1 - event=closing reason=draining
             ana< (closed)

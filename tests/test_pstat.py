@@ -1,29 +1,33 @@
+import asyncio
 from unittest.mock import MagicMock
 
 import pytest
 
 from tests.support.players import eventually
+from tests.support.virtual import run_virtually, virtual_time
 from tictac import pstat
 from tictac.actors.alarms import ALARM
 from tictac.actors.runtime import Runtime
-from tictac.messages import Report
+from tictac.cluster.messages import NodeReport
+from tictac.system.environment import TimeSource
 
 
 @pytest.fixture
-async def load_after(monkeypatch):
+async def load_after():
     """Lets an interval pass with the loop busy for a share of it, and gives the reported load."""
-    clocks = {"monotonic": 0.0, "thread_time": 0.0}
-    for clock in clocks:
-        monkeypatch.setattr(pstat, clock, lambda clock=clock: clocks[clock])
-    node = MagicMock(runtime=Runtime(), load=0)
-    actor = pstat.PStat(node)
+    clocks = {"now": 0.0, "cpu": 0.0}
+    time = TimeSource(now=lambda: clocks["now"], cpu=lambda: clocks["cpu"])
+    runtime, router = Runtime(time), MagicMock()
+    reporter = pstat.Reporter("a", "", runtime, MagicMock(), MagicMock(), 2)
+    actor = pstat.PStat(runtime, router, reporter)
+    actor.on_start()
 
     def load_after(share, message=ALARM):
-        clocks["monotonic"] += pstat.INTERVAL
-        clocks["thread_time"] += share * pstat.INTERVAL
-        node.post.reset_mock()
+        clocks["now"] += pstat.INTERVAL
+        clocks["cpu"] += share * pstat.INTERVAL
+        router.reset_mock()
         actor.on_receive(message)
-        return node.post.broadcast.call_args.args[0].load
+        return router.broadcast.call_args.args[0].load
 
     return load_after
 
@@ -44,7 +48,7 @@ def test_a_report_counts_matches_connections_and_commands(embed):
     ana.ok("PLA", ana.ok("NEW").match, "resign")
     ana.update("matchFinished")
 
-    report = node.call(pstat.report, node.node.services)
+    report = node.call(node.node.parts.reporter.report)
 
     assert (report.name, report.state, report.address) == ("a", "up", f"127.0.0.1:{node.port}")
     assert (report.matches, report.connections, report.subscriptions) == (1, 2, 2)
@@ -53,13 +57,27 @@ def test_a_report_counts_matches_connections_and_commands(embed):
 
 def test_reports_keep_coming_after_pstat_has_crashed(embed, caplog):
     node, reports = embed(), []
-    post = node.node.services.post
+    routes = node.node.parts.router.routes
 
     def fail_once(_):
-        post.on(Report, reports.append)
+        routes[NodeReport] = reports.append
         raise RuntimeError("a bug")
 
-    node.call(post.on, Report, fail_once)
+    node.call(routes.update, {NodeReport: fail_once})
 
     assert eventually(lambda: len(reports) >= 3)
     assert caplog.text.count("PStat crashed") == 1
+
+
+def test_a_starved_node_does_not_look_idle():
+    async def load(stall):
+        runtime = Runtime(virtual_time())
+        reporter = pstat.Reporter("a", "", runtime, MagicMock(), MagicMock(), 2)
+        pstat.PStat(runtime, MagicMock(), reporter).launch()
+        for _ in range(100):
+            await asyncio.sleep(0.02)
+            runtime.loop._now += stall  # Other processes have the processor.
+        return reporter.load
+
+    assert run_virtually(load(0)) == 0
+    assert run_virtually(load(0.2)) > 60

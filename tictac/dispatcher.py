@@ -2,94 +2,65 @@
 
 import asyncio
 import socket
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from tictac.actors.actor import LoopActor, Ref
-from tictac.connections import proxy, refusing
-from tictac.connections.doorman import Doorman, Relayed, keep_alive
-from tictac.connections.proxy import IpAddress
-from tictac.connections.stream import Stream
-from tictac.psocket import PSocket
-from tictac.services import Services
-from tictac.web.site import Site
-
-TLS_HANDSHAKE = 10.0
-TLS_RECORD = b"\x16"
-NEEDS_TLS = b"ERROR - bad_command This port needs TLS. Try: openssl s_client -connect HOST:PORT\r\n"
+from tictac.actors.runtime import Runtime
+from tictac.config.renewal import keep_renewed
+from tictac.psocket import PSocket, PSocketContext
+from tictac.system.network import IpAddress, Tls
+from tictac.transport.acceptor import Acceptor, GatewaySocket, not_counted
+from tictac.transport.stream import OnClose, Stream
+from tictac.web.app import HttpApp
 
 
+@dataclass(eq=False)
 class Dispatcher(LoopActor):
-    """Takes sockets as messages: from its listeners, and from the node's gateways.
+    """Receives new sockets as messages, from its own listeners and from the node's gateways.
 
-    The node owns the listening sockets, so a restarted dispatcher carries on with the same.
+    The node owns the listening sockets, so a restarted dispatcher carries on with the same ones.
     """
 
-    def __init__(self, node: Services, listeners: Sequence[socket.socket], site: Site) -> None:
-        super().__init__(node.runtime)
-        self._node = node
-        self._listeners = listeners
-        self._site = site
-        self._doorman = Doorman(node, refusing.over_limit)
-        context = node.settings.client_tls
-        self._tls: dict[str, Any] = (
-            {"ssl": context, "ssl_handshake_timeout": TLS_HANDSHAKE} if context else {}
-        )
+    runtime: Runtime = field()  # Or a compiled LoopActor's attribute would be its default.
+    listeners: Sequence[socket.socket]
+    tls: Tls
+    acceptor: Acceptor
+    psockets: PSocketContext
+    http: HttpApp
 
     def on_start(self) -> None:
-        for listener in self._listeners:
-            self.background(self._doorman.accept(listener, self.actor_ref.cast))
+        for listener in self.listeners:
+            self.background(self.acceptor.accept(listener, self.actor_ref.cast))
+        if self.tls:
+            self.background(keep_renewed(self.tls))
 
-    def on_receive(self, client: socket.socket) -> None:
-        client.setblocking(False)
-        self.background(self._relay(client) if isinstance(client, Relayed) else self._admit(client))
+    def on_receive(self, sock: socket.socket) -> None:
+        sock.setblocking(False)
+        self.background(self._admit(sock))
 
     def start_psocket(self, transport: asyncio.Transport, client: IpAddress | None) -> Ref[Any]:
-        return PSocket(self._node, transport, self._node.admission.is_limited(client)).launch()
+        limited = self.acceptor.limiter.is_limited(client)
+        return PSocket(self.psockets, transport, limited, client=client).launch()
 
-    def serve_http(
-        self, client: IpAddress | None, on_close: Callable[[], None]
-    ) -> asyncio.Protocol:
-        return self._site.connection(client, on_close)
-
-    async def _relay(self, sock: Relayed) -> None:
-        stream = Stream(self, sock.client, lambda: None)
-        try:
-            await self.runtime.loop.connect_accepted_socket(lambda: stream, sock)
-        except OSError:
-            sock.close()
+    def serve_http(self, client: IpAddress | None, on_close: OnClose) -> asyncio.Protocol:
+        return self.http.connection(client, on_close)
 
     async def _admit(self, sock: socket.socket) -> None:
-        on_close, tls = None, self._tls
+        acceptor, on_close, tls = self.acceptor, None, None
         try:
-            client = await self._identify(sock)
-            if (on_close := self._doorman.enter(client)) is None:
-                await self._doorman.refuse(sock, **tls)
-                return
-            if tls:
-                await _expect_tls(sock)
-            stream = Stream(self, client, on_close)
-            await self.runtime.loop.connect_accepted_socket(lambda: stream, sock, **tls)
+            if isinstance(sock, GatewaySocket):  # Its client was admitted on the gateway's port.
+                stream = Stream(self, sock.client, not_counted)
+            else:
+                client, tls = await acceptor.identify(sock, read_header=True), self.tls
+                if (on_close := acceptor.enter(client)) is None:
+                    return await acceptor.refuse(sock, tls)
+                if tls:
+                    await acceptor.expect_tls(sock)
+                stream = Stream(self, client, on_close)
+            await acceptor.network.attach(lambda: stream, sock, tls)
         except (OSError, ValueError):
             sock.close()
             if on_close is not None:
                 on_close()
-
-    async def _identify(self, sock: socket.socket) -> IpAddress:
-        keep_alive(sock, self._node.limits.keepalive_seconds)
-        peer = proxy.plain(sock.getpeername()[0])
-        if not self._node.admission.is_proxy(peer):
-            return peer
-        async with asyncio.timeout(self._node.limits.login_seconds):
-            return await proxy.read_header(sock) or peer
-
-
-async def _expect_tls(sock: socket.socket) -> None:
-    async with asyncio.timeout(TLS_HANDSHAKE):
-        if await proxy.peek(sock, 1) != TLS_RECORD:
-            refusing.dismiss(sock, _needs_tls)
-            raise ConnectionRefusedError
-
-
-def _needs_tls(opening: bytes) -> bytes:
-    return refusing.in_kind(opening, NEEDS_TLS, "400 Bad Request", "This port needs https://.")

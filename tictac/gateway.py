@@ -18,12 +18,17 @@ class Door:
     """What a node gives to a gateway."""
 
     port: int
+    """The port that the gateway serves, and a way to connect to the node that runs it."""
     connect: Callable[[], Awaitable[tuple[asyncio.StreamReader, asyncio.StreamWriter]]]
     """Opens a CMD connection to this node; pass it to `tictac.client.Client`."""
+    remembered: str = ""
+    """What was last given to `remember` on this node and port, before the node restarted."""
+    remember: Callable[[str], None] = lambda text: None
+    """Has the node's store keep one short line of text, in the background. "" erases it."""
 
 
 class Gateway(ABC):
-    """Serves one port. The node listens, bounds the connections and closes them when it stops."""
+    """Serves one port. The node listens, limits the connections and closes them when it stops."""
 
     goodbye: ClassVar[bytes] = b""
     """What the node sends to a connection that is over a limit, in place of calling `serve`."""
@@ -36,7 +41,10 @@ class Gateway(ABC):
         """Talk to one connection, which is closed when this returns or raises."""
 
     def created(self, match: str, options: Mapping[str, str], code: str) -> None:  # noqa: B027
-        """Learn that a client of this node made a match of the game, with the code if private."""
+        """Called when a client of this node creates a match of the game.
+
+        `code` is empty unless the match is private.
+        """
 
     async def close(self) -> None:  # noqa: B027
-        """Let go of whatever outlives single connections, as the node stops."""
+        """Called when the node stops. Release whatever outlives a single connection."""

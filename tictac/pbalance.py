@@ -1,39 +1,44 @@
-"""pbalance: knows every node's load, and so where each command should run."""
+"""pbalance: keeps track of every node's load, which decides where each command runs."""
 
-from time import monotonic
+from dataclasses import dataclass, field
 
 from tictac.actors.actor import LoopActor
-from tictac.messages import NodeDown, Report
+from tictac.actors.runtime import Runtime
+from tictac.cluster.catalogue import Catalogue
+from tictac.cluster.messages import NodeDown, NodeReport
+from tictac.cluster.placement import Placement
+from tictac.cluster.router import MessageRouter
 from tictac.pstat import INTERVAL
-from tictac.services import Services
 
 STALE = 2.5 * INTERVAL
-"""A node has missed two reports when its last is this old."""
+"""Seconds after which a node's last report is ignored. By then the node has missed two."""
 
 
+@dataclass(eq=False)
 class PBalance(LoopActor):
-    """Keeps the node's Placement current.
+    """Turns the nodes' load reports into this node's placement table.
 
-    Psockets put their question to that table directly, as Erlang processes would read ETS, which
-    saves two messages a command. This node's own reports arrive too, so stale ones are noticed.
+    Psockets read that table directly, as Erlang processes read ETS, which saves two messages a
+    command. This node's own reports arrive too, so the table is refreshed even if others go quiet.
     """
 
-    def __init__(self, node: Services) -> None:
-        super().__init__(node.runtime)
-        self._node = node
-        self._reports: dict[str, tuple[float, Report]] = {}
+    runtime: Runtime = field()  # Or a compiled LoopActor's attribute would be its default.
+    router: MessageRouter
+    catalogue: Catalogue
+    placement: Placement
+    _reports: dict[str, tuple[float, NodeReport]] = field(default_factory=dict)
+    """Each node's last report, with the time at which it arrived."""
 
-    def on_receive(self, message: Report | NodeDown) -> None:
-        now, node = monotonic(), self._node
-        if isinstance(message, Report):
-            self._reports[message.name] = now, message
+    def on_receive(self, message: NodeReport | NodeDown) -> None:
+        now, router, reports = self.runtime.now(), self.router, self._reports
+        if isinstance(message, NodeReport):
+            reports[message.name] = now, message
         else:
-            self._reports.pop(message.node, None)
+            reports.pop(message.node, None)
         fresh = [
             report
-            for name, (heard, report) in self._reports.items()
-            if report.saving
-            and (name == node.name or (now - heard < STALE and node.post.reaches(name)))
+            for name, (arrived, report) in reports.items()
+            if name == router.name or (now - arrived < STALE and router.reaches(name))
         ]
-        node.draining = {name for name, (_, it) in self._reports.items() if it.state == "draining"}
-        node.placement.update(fresh, node.catalogue.by_node)
+        self.placement.draining = {it.name for _, it in reports.values() if it.state == "draining"}
+        self.placement.update(fresh, self.catalogue.by_node)

@@ -9,15 +9,17 @@ from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterable, Mapping
 from hashlib import blake2b
 from importlib.metadata import entry_points
+from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 import msgspec
 
-from tictac.errors import OperatorError
-from tictac.openspiel import install_hint
+from tictac.rules.added_names import has_unfit_roles, is_added_game, pictures_of
 from tictac.rules.game import AnyGame, Game, Pacing
+from tictac.rules.options import Option
+from tictac.system.errors import OperatorError
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +31,7 @@ _ATTRIBUTES: dict[str, Any] = {
     "min_seats": int,
     "max_seats": int,
     "clock": float,
-    "options": dict[str, str],
+    "options": dict[str, str | Option],
     "join_options": dict[str, str],
 }
 
@@ -37,17 +39,24 @@ _ATTRIBUTES: dict[str, Any] = {
 def load_games(
     settings: Mapping[tuple[str, str], str], files: Iterable[Path] = ()
 ) -> dict[str, AnyGame]:
-    """Every game, configured. A broken package costs a warning; a broken file is an error."""
+    """Load and configure every game.
+
+    An installed package that is broken is skipped with a warning. A broken file is an error.
+    A user's own chess or go takes the place of ours.
+    """
     games: dict[str, AnyGame] = {}
     for entry in entry_points(group="tictac.games"):
         try:
-            games.update((game.name, game) for game in _instances(entry.load()))
+            for game in _instances(entry.load()):
+                if game.name not in games or not is_added_game(game):
+                    games[game.name] = game
         except Exception as error:
             log.warning("The game %s could not be loaded: %s", entry.name, error)
     for file in files:
         for game in games_in(file):
-            if games.setdefault(game.name, game) is not game:
+            if game.name in games and not is_added_game(games[game.name]):
                 raise OperatorError(f"{file}: there is a game called {game.name} already.")
+            games[game.name] = game
     configure(games, settings)
     return games
 
@@ -66,16 +75,19 @@ def configure(games: Mapping[str, AnyGame], settings: Mapping[tuple[str, str], s
         raise OperatorError(str(error)) from None
 
 
+def install_hint(game: str) -> str:
+    """A sentence on installing an extra, if that is why `game` is missing, or ""."""
+    if game == "chess" and find_spec("chess") is None:
+        return " Chess needs the extra: tictac-server[chess]."
+    lacking = game.partition(".")[0] == "openspiel" and find_spec("pyspiel") is None
+    return " OpenSpiel's games need the extra: tictac-server[openspiel]." if lacking else ""
+
+
 def games_in(file: Path) -> list[AnyGame]:
     """The games that a file defines. A class with no `name` is taken for a base of the others."""
     module = import_file(file)
-    classes = [
-        value
-        for value in vars(module).values()
-        if inspect.isclass(value)
-        and issubclass(value, Game)
-        and value.__module__ == module.__name__
-    ]
+    found = filter(inspect.isclass, vars(module).values())
+    classes = [cls for cls in found if issubclass(cls, Game) and cls.__module__ == module.__name__]
     if not classes:
         raise OperatorError(f"{file} defines no subclass of tictac.Game.")
     try:
@@ -83,6 +95,19 @@ def games_in(file: Path) -> list[AnyGame]:
         return [game for cls in named for game in _instances(cls)]
     except Exception as error:
         raise OperatorError(_explain(file, error)) from None
+
+
+def picture_folders(games: Iterable[AnyGame]) -> dict[str, Path]:
+    """The folder of each game that has pictures. It lies beside the class that names it."""
+    folders = {}
+    for game in games:
+        if pictures_of(game):
+            naming = next(cls for cls in type(game).__mro__ if "pictures" in vars(cls))
+            file = inspect.getfile(type(game) if naming is Game else naming)
+            folder = folders[game.name] = Path(file).parent / game.pictures
+            if not folder.is_dir():
+                log.warning("%s has no pictures, as there is no folder %s.", game.name, folder)
+    return folders
 
 
 def import_file(file: Path) -> ModuleType:
@@ -103,7 +128,10 @@ def import_file(file: Path) -> ModuleType:
 
 
 def _source(path: Path) -> str | bytes:
-    """Python reads a BOM and a coding line itself, but not the UTF-16 that PowerShell writes."""
+    """A file's source, for `compile`.
+
+    Python handles a BOM and a coding line itself, but not the UTF-16 that PowerShell writes.
+    """
     data = path.read_bytes()
     return data.decode("utf-16") if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else data
 
@@ -119,20 +147,22 @@ def _explain(file: Path, error: BaseException) -> str:
 
 
 def _instances(source: Any) -> list[AnyGame]:
-    """An entry point names a Game class, or a function that returns several games."""
+    """The games of an entry point, which names a Game class or a function that returns several."""
     if inspect.isabstract(source):
-        raise ValueError(
-            f"{source.__name__} needs {', '.join(sorted(source.__abstractmethods__))}."
-        )
+        missing = ", ".join(sorted(source.__abstractmethods__))
+        raise ValueError(f"{source.__name__} needs {missing}.")
     made = source()
     games = [made] if isinstance(made, Game) else list(made)
     for game in games:
-        _vet(game, type(game).__name__)
+        _validate(game, type(game).__name__)
     return games
 
 
-def _vet(game: AnyGame, called: str) -> None:
-    """What a game says of itself goes to other nodes, which would drop a link over a wrong type."""
+def _validate(game: AnyGame, called: str) -> None:
+    """Raise ValueError unless the game's attributes are valid.
+
+    The attributes are sent to other nodes, which would refuse the link if one had the wrong type.
+    """
     name = getattr(game, "name", None)
     if not (isinstance(name, str) and _is_game_name(name)):
         raise ValueError(f'{called} needs a name of lower-case letters or digits: name = "mygame".')
@@ -140,11 +170,17 @@ def _vet(game: AnyGame, called: str) -> None:
         raise ValueError(f"{called}.pacing must be a Pacing, such as Pacing.TURNS.")
     for attribute, form in _ATTRIBUTES.items():
         try:
-            msgspec.convert(getattr(game, attribute), form)
-        except msgspec.ValidationError as error:
+            msgspec.convert(msgspec.to_builtins(getattr(game, attribute), enc_hook=dict), form)
+        except (msgspec.ValidationError, TypeError) as error:
             raise ValueError(f"{called}.{attribute}: {error}.") from None
     if not 1 <= game.min_seats <= game.max_seats:
         raise ValueError(f"{called} needs 1 <= min_seats <= max_seats.")
+    if has_unfit_roles(game):
+        needed = "a dict of names and numbers, with room for max_seats players"
+        log.warning("%s.roles is not offered to players, as it is not %s.", called, needed)
+    for key, option in game.options.items():
+        if isinstance(option, Option) and option.read(str(option.default)) is None:
+            raise ValueError(f"The default of {called}'s option {key} must be {option.allowed}.")
     inherits_both = type(game).evaluate is Game.evaluate and type(game).play is Game.play
     if inherits_both and game.pacing is not Pacing.ROUNDS:
         raise ValueError(f"{called} needs play or evaluate.")

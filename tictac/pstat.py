@@ -1,67 +1,100 @@
 """pstat: tells every node, twice a second, how busy this one is."""
 
-from time import monotonic, thread_time
+import asyncio
+from dataclasses import dataclass, field
 
 from tictac.actors.actor import LoopActor
 from tictac.actors.alarms import Alarm
-from tictac.messages import Report
-from tictac.services import Services
+from tictac.actors.runtime import Runtime
+from tictac.cluster.messages import NodeReport
+from tictac.cluster.router import MessageRouter
+from tictac.matches.registry import MatchRegistry
+from tictac.sessions.registry import SessionRegistry
 
 INTERVAL = 0.5
+"""Seconds between reports."""
+PROBE = 0.05
+"""Seconds between two checks of how late the loop runs."""
+PUNCTUAL = 0.01
+"""A timer that fires no more than this many seconds late shows no lag."""
 SMOOTHING = 0.5
 """The weight of the latest interval in the load."""
 
 
 class ReportNow:
-    """Don't wait for the interval: a node has come up, or this one's state has changed."""
+    """Tells pstat to report at once, because this node has begun to drain."""
 
 
+@dataclass
+class Reporter:
+    """Gathers this node's figures, for pstat, STA, /readyz and the metrics."""
+
+    name: str
+    address: str
+    """Where clients connect."""
+    runtime: Runtime
+    sessions: SessionRegistry
+    matches: MatchRegistry
+    lease: float
+    load: float = 0.0
+    """How busy the loop is, from 0 to 100. pstat sets it."""
+
+    def report(self, detailed: bool = False) -> NodeReport:
+        counters = self.sessions.counters
+        return NodeReport(
+            self.name,
+            "draining" if self.sessions.draining else "up",
+            round(self.load),
+            self.matches.count(),
+            len(self.sessions),
+            counters.pcomandos,
+            self.address,
+            self.runtime.actors,
+            len(self.runtime.alarms),
+            counters.subscriptions,
+            dict(counters.placed) if detailed else {},
+            self.matches.is_ready(),
+            self.lease,
+            self.matches.index.asleep,
+        )
+
+
+@dataclass(eq=False)
 class PStat(LoopActor):
-    """The load is the share of time that the loop's thread spends computing, from 0 to 100.
+    """Measures the load, and broadcasts a report.
 
-    The reports double as the heartbeats by which other nodes know that this one is alive.
+    The load is the share of time for which the loop was computing or, if that is larger, running
+    late. A node that a crowded machine starves computes little, but is late.
     """
 
-    def __init__(self, node: Services) -> None:
-        super().__init__(node.runtime)
-        self._node = node
-        self._load = 0.0
-        self._sampled = monotonic()
-        self._computed = thread_time()
+    runtime: Runtime = field()  # Or a compiled LoopActor's attribute would be its default.
+    router: MessageRouter
+    reporter: Reporter
 
     def on_start(self) -> None:
-        self._node.post.broadcast(report(self._node))
+        self._sampled, self._computed = self.runtime.now(), self.runtime.time.cpu()
+        self._lag = 0.0
+        self.background(self._measure_lag())
+        self.router.broadcast(self.reporter.report())
         self.wake_at(self._sampled + INTERVAL)
 
     def on_receive(self, message: Alarm | ReportNow) -> None:
         if isinstance(message, Alarm):
             self._sample()
-            self._node.tally.add_up()
-        self._node.post.broadcast(report(self._node))
+            self.reporter.sessions.counters.add_up()
+        self.router.broadcast(self.reporter.report())
+
+    async def _measure_lag(self) -> None:
+        while True:
+            due = self.runtime.now() + PROBE
+            await asyncio.sleep(PROBE)
+            self._lag += max(0.0, self.runtime.now() - due - PUNCTUAL)
 
     def _sample(self) -> None:
-        now, computed = monotonic(), thread_time()
-        busy = min(100.0, 100 * (computed - self._computed) / max(now - self._sampled, 1e-3))
-        self._load += SMOOTHING * (busy - self._load)
-        self._node.load = round(self._load)
+        now, computed = self.runtime.now(), self.runtime.time.cpu()
+        seconds, self._lag = max(computed - self._computed, self._lag), 0.0
+        busy = min(100.0, 100 * seconds / max(now - self._sampled, 1e-3))
+        self.reporter.load += SMOOTHING * (busy - self.reporter.load)
         self._sampled, self._computed = now, computed
-        # Alarms ring on the tick after the time that they are set for.
+        # An alarm rings up to one tick late, so set it a little early.
         self.wake_at(now + INTERVAL * 0.95)
-
-
-def report(node: Services, detailed: bool = False) -> Report:
-    """How a node is doing at this moment."""
-    return Report(
-        node.name,
-        node.state,
-        node.load,
-        node.house.venue.unfinished,
-        len(node.roster),
-        node.commands,
-        node.address,
-        node.runtime.actors,
-        len(node.runtime.alarms),
-        node.roster.subscriptions,
-        dict(node.tally.placed) if detailed else {},
-        node.house.venue.journal.ready,
-    )

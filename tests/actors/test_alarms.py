@@ -2,11 +2,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from tictac.actors import alarms as module
 from tictac.actors.alarms import ALARM, STALL, Alarms
 
 
-class Sleeper:
+class Owner:
     alarm_tick = 0
 
 
@@ -20,9 +19,9 @@ class Clock:
         self.timers.append(timer := (self.now + delay, *call))
         return SimpleNamespace(cancel=lambda: self.timers.remove(timer))
 
-    def post(self, sleeper, message):
+    def post(self, owner, message):
         assert message is ALARM
-        self.rung.append(sleeper)
+        self.rung.append(owner)
 
     def woken_by(self, now):
         self.now, self.rung = now, []
@@ -33,29 +32,27 @@ class Clock:
 
 
 @pytest.fixture
-def clock(monkeypatch):
-    clock = Clock()
-    monkeypatch.setattr(module, "monotonic", lambda: clock.now)
-    return clock
+def clock():
+    return Clock()
 
 
 @pytest.fixture
 def alarms(clock):
-    return Alarms(clock, clock.post)
+    return Alarms(clock, lambda: clock.now, clock.post)
 
 
 def test_an_alarm_rings_once_just_after_the_earliest_time_asked_for(clock, alarms):
-    sleeper = Sleeper()
+    owner = Owner()
     for when in (105, 101, 103):
-        alarms.set(sleeper, when)
+        alarms.set(owner, when)
     assert len(alarms) == len(clock.timers) == 1
     assert clock.woken_by(101) == []
-    assert clock.woken_by(101.06) == [sleeper]
+    assert clock.woken_by(101.06) == [owner]
     assert (clock.woken_by(110), len(alarms)) == ([], 0)
 
 
 def test_alarms_that_ring_together_share_a_timer_until_the_last_is_cancelled(clock, alarms):
-    one, other = Sleeper(), Sleeper()
+    one, other = Owner(), Owner()
     alarms.set(one, 101.01)
     alarms.set(other, 101.02)
     assert (len(alarms), len(clock.timers)) == (2, 1)
@@ -66,7 +63,14 @@ def test_alarms_that_ring_together_share_a_timer_until_the_last_is_cancelled(clo
 
 
 def test_a_late_ring_shows_a_stall_but_an_alarm_set_for_the_past_does_not(clock, alarms):
-    alarms.set(sleeper := Sleeper(), 5)
-    assert (clock.woken_by(100.1), alarms.awake_since) == ([sleeper], 100)
-    alarms.set(sleeper, 101)
-    assert (clock.woken_by(102 + STALL), alarms.awake_since) == ([sleeper], 102 + STALL)
+    alarms.set(owner := Owner(), 5)
+    assert (clock.woken_by(100.1), alarms.awake_since) == ([owner], 100)
+    alarms.set(owner, 101)
+    assert (clock.woken_by(102 + STALL), alarms.awake_since) == ([owner], 102 + STALL)
+
+
+def test_alarms_of_one_tick_ring_in_the_order_in_which_they_were_set(clock, alarms):
+    owners = [Owner() for _ in range(50)][::-1]
+    for owner in owners:
+        alarms.set(owner, 101)
+    assert clock.woken_by(102) == owners

@@ -39,13 +39,13 @@ async def test_an_actor_that_never_rests_leaves_the_loop_its_turns(runtime):
     await ref.stop(block=False)
 
 
-async def test_a_full_queue_refuses_the_sender_and_loses_nothing(runtime, monkeypatch):
-    monkeypatch.setattr(module, "MAX_QUEUED", 2)
-    ref = Recorder.start(runtime, seen := [])
-    ref.tell(1)
-    ref.tell(2)
-    with pytest.raises(module.MailboxFullError):
-        ref.tell(3)
-    await until(lambda: 2 in seen)
-    await ref.ask(4, block=False)
-    assert seen == ["start", 1, 2, 4]
+async def test_a_full_queue_refuses_the_sender_and_loses_nothing(runtime):
+    ref, most = Recorder.start(runtime, seen := []), module.MAX_QUEUED
+    for number in range(most):
+        ref.cast(number)
+    for send in (ref.tell, ref.cast):
+        with pytest.raises(module.MailboxFullError):
+            send("refused")
+    await until(lambda: len(seen) > most)
+    await ref.ask("later", block=False)
+    assert seen == ["start", *range(most), "later"]

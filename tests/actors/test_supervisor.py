@@ -1,12 +1,11 @@
 import pytest
 
 from tests.actors.recording import Recorder, until
-from tictac.actors import supervisor as module
 from tictac.actors.supervisor import MAX_RESTARTS, PERIOD, Supervisor
 
 
 async def crash(supervisor):
-    ref = supervisor.ref
+    ref = supervisor.actor.actor_ref
     supervisor.cast(ValueError())
     await until(lambda: not ref.is_alive())
 
@@ -26,7 +25,7 @@ async def supervisor(runtime, reasons):
 async def test_a_crashed_actor_is_replaced_by_a_fresh_one(runtime, supervisor):
     supervisor.cast("remember this")
     await crash(supervisor)
-    assert await supervisor.ref.proxy().seen == ["start"]
+    assert await supervisor.actor.actor_ref.proxy().seen == ["start"]
     assert runtime.actors == 1
 
 
@@ -38,11 +37,11 @@ async def test_it_gives_up_on_an_actor_that_keeps_crashing(runtime, supervisor, 
     assert (reasons, runtime.actors) == (["Recorder keeps crashing; the log says why."], 0)
 
 
-async def test_rare_crashes_are_forgiven(supervisor, reasons, monkeypatch):
+async def test_rare_crashes_are_forgiven(runtime, supervisor, reasons):
     for turn in range(3 * MAX_RESTARTS):
-        monkeypatch.setattr(module, "monotonic", lambda turn=turn: turn * PERIOD / 2)
+        runtime.now = lambda turn=turn: turn * PERIOD / 2
         await crash(supervisor)
-    assert (reasons, supervisor.ref.is_alive()) == ([], True)
+    assert (reasons, supervisor.actor.actor_ref.is_alive()) == ([], True)
 
 
 @pytest.mark.parametrize("part", ["__init__", "on_start"])
@@ -55,4 +54,4 @@ async def test_it_gives_up_on_one_that_cannot_start_again(supervisor, reasons, m
 async def test_a_stopped_actor_stays_stopped(runtime, supervisor):
     supervisor.stop()
     supervisor.cast("dropped")
-    assert (supervisor.ref, runtime.actors) == (None, 0)
+    assert (supervisor.actor, runtime.actors) == (None, 0)

@@ -6,4 +6,5 @@ def test_every_file_gets_a_valid_name_of_its_own(tmp_path):
     for file in files:
         file.parent.mkdir(exist_ok=True)
         file.touch()
-    assert list(name_bots(files)) == ["ann", "bob", "my_bot", "x", "x-2"]
+    named = name_bots(files, ["/usr/games/x --quick", "weak=x"])
+    assert list(named) == ["ann", "bob", "my_bot", "x", "x-2", "x-3", "weak"]

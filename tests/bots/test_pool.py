@@ -7,20 +7,20 @@ import pytest
 
 from tests.bots import ponder
 from tictac import Action, View
-from tictac.bots.pool import Pool
-from tictac.bots.puzzle import Briefing, Puzzle
+from tictac.bots.pool import BotPool
+from tictac.bots.requests import MoveRequest, WorkerConfig
 
 
 @pytest.fixture
 async def pool(monkeypatch):
     monkeypatch.setattr("tictac.bots.pool.THINK_SECONDS", 60)
-    made = Pool(Briefing([ponder.__file__], []))
+    made = BotPool(WorkerConfig([ponder.__file__], []))
     yield made
     await made.close()
 
 
 def ask(pool, order="pid"):
-    return pool.solve(Puzzle("ponder", 0, View(caption=order), [Action("1")]))
+    return pool.find_move(MoveRequest("ponder", 0, View(caption=order), [Action("1")]))
 
 
 async def gone(pid):

@@ -1,6 +1,6 @@
 from collections import Counter
 
-from chaos.plan import OF_A_PROCESS, plan
+from chaos.plan import PROCESS_FAULTS, plan
 
 
 def faults(rounds):
@@ -24,5 +24,5 @@ def test_faults_overlap_but_no_process_suffers_two_at_once():
     rounds = plan(1, 600, database=True)
     assert {len(faults) for faults in rounds} == {1, 2, 3}
     for faults in rounds:
-        struck = [fault.node for fault in faults if fault.kind in OF_A_PROCESS]
-        assert len(struck) == len(set(struck))
+        nodes = [fault.node for fault in faults if fault.kind in PROCESS_FAULTS]
+        assert len(nodes) == len(set(nodes))

@@ -2,18 +2,27 @@
 
 import pytest
 
-from chaos.plan import Fault
+from chaos.cluster import ChaosCluster
+from chaos.plan import PlannedFault
+from chaos.players import GAMES
 from chaos.run import run
-from chaos.stage import Stage
-from chaos.tables import GAMES
 from tests.support.patches import patched
 from tests.support.postgres import require_postgres
 
 SHORT_ROUNDS = {
-    "sqlite": [(Fault("kill", "a", 0.2), Fault("pause", "b", 1), Fault("partition", "c", 1))],
+    "sqlite": [
+        (
+            PlannedFault("kill", "a", 0.2),
+            PlannedFault("pause", "b", 1),
+            PlannedFault("partition", "c", 1),
+        )
+    ],
     "postgresql": [
-        (Fault("kill", "a", 0.2), Fault("database restart", "a", 0.5, "crash", delay=0.3)),
-        (Fault("pause", "b", 6), Fault("partition", "c", 1, "reset")),
+        (
+            PlannedFault("kill", "a", 0.2),
+            PlannedFault("database restart", "a", 0.5, "crash", delay=0.3),
+        ),
+        (PlannedFault("pause", "b", 6), PlannedFault("partition", "c", 1, "reset")),
     ],
 }
 
@@ -49,15 +58,15 @@ def kinds(result):
     return {violation.kind for violation in result.violations}
 
 
-async def strike_the_busiest(stage, *faults):
-    """In GoldChase nobody waits for a turn, and each table has a player on every node."""
+async def run_with_faults_on_the_busiest_node(cluster, *faults):
+    """In GoldChase nobody waits for a turn, and each match has a player on every node."""
 
     def rounds():
-        reports = stage.nodes["a"].reports()
+        reports = cluster.nodes["a"].reports()
         node = max(reports, key=lambda name: reports[name]["matches"])
-        yield tuple(Fault(kind, node, seconds, how) for kind, seconds, how in faults)
+        yield tuple(PlannedFault(kind, node, seconds, how) for kind, seconds, how in faults)
 
-    return await run(stage, rounds(), games=["goldchase"] * 6, patience=4)
+    return await run(cluster, rounds(), games=["goldchase"] * 6, patience=4)
 
 
 @pytest.mark.timeout(300)
@@ -65,28 +74,30 @@ async def strike_the_busiest(stage, *faults):
 async def test_a_short_round_breaks_no_promise(store, tmp_path):
     if store == "postgresql":
         require_postgres()
-    with Stage(store, tmp_path) as stage:
-        result = await run(stage, SHORT_ROUNDS[store], games=list(GAMES))
+    with ChaosCluster(store, tmp_path) as cluster:
+        result = await run(cluster, SHORT_ROUNDS[store], games=list(GAMES))
 
     assert result.violations == []
     assert len(result.waits) == len(SHORT_ROUNDS[store])
-    movers = {move.client for story in result.record.values() for move in story.moves}
+    movers = {move.client for log in result.record.values() for move in log.moves}
     assert all(f"{game}{number}.0" in movers for number, game in enumerate(GAMES))
 
 
 async def test_acknowledging_before_committing_is_caught(tmp_path):
-    with Stage("sqlite", tmp_path, patched(tmp_path, WRITE_BEHIND)) as stage:
-        result = await strike_the_busiest(stage, ("kill", 0, ""))
+    with ChaosCluster("sqlite", tmp_path, patched(tmp_path, WRITE_BEHIND)) as cluster:
+        result = await run_with_faults_on_the_busiest_node(cluster, ("kill", 0, ""))
     assert "lost" in kinds(result)
 
 
 async def test_a_broken_fence_is_caught(tmp_path):
     require_postgres()
-    with Stage("postgresql", tmp_path) as stage:
+    with ChaosCluster("postgresql", tmp_path) as cluster:
         for function, guard, instead in NO_FENCE:
-            source = stage.sql(f"SELECT pg_get_functiondef('{function}'::regproc)")
+            source = cluster.sql(f"SELECT pg_get_functiondef('{function}'::regproc)")
             assert source.count(guard) == 1
-            stage.sql(source.replace(guard, instead))
+            cluster.sql(source.replace(guard, instead))
         # The database comes back first, so for a while only the fence could stop the old owner.
-        result = await strike_the_busiest(stage, ("cut off", 8, ""), ("partition", 12, "reset"))
+        result = await run_with_faults_on_the_busiest_node(
+            cluster, ("cut off", 8, ""), ("partition", 12, "reset")
+        )
     assert "forked" in kinds(result)

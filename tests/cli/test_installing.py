@@ -30,7 +30,7 @@ def test_a_wheel_built_from_a_git_url_holds_every_file_and_runs(tmp_path, cluste
     source, home = tmp_path / "source", tmp_path / "venv"
     for package in PACKAGES:
         shutil.copytree(ROOT / package, source / package)
-    for name in ("pyproject.toml", "README.md", ".gitignore"):
+    for name in ("pyproject.toml", "hatch_build.py", "README.md", ".gitignore"):
         shutil.copy(ROOT / name, source)
     git = ("git", "-C", source, "-c", "user.name=test", "-c", "user.email=test@localhost")
     for step in (["init", "-q"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "Test"]):

@@ -18,7 +18,7 @@ def tictac(monkeypatch, capsys, cluster):
     served = []
     monkeypatch.setattr("os.environ", dict(cluster.environment))
     monkeypatch.setattr("tictac.cli.serving.serve", lambda settings, *_: served.append(settings))
-    monkeypatch.setattr("tictac.logs.configure", lambda *_: None)
+    monkeypatch.setattr("tictac.system.logs.configure", lambda *_: None)
     monkeypatch.setattr(command, "run", lambda _: None)
     monkeypatch.setattr(command, "exit_on_stop_signal", lambda: None)
 

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.client.support import Clients, FaultyLine
+from tests.support.postgres import database, postgres  # noqa: F401
 
 
 @pytest.fixture

@@ -2,9 +2,12 @@
 
 import asyncio
 import contextlib
+import math
 import socket
+from unittest import mock
 
 from tictac.client import Client
+from tictac.matchmaking import rated_seeks
 
 PATIENCE = 30
 
@@ -29,6 +32,13 @@ async def events_until(client, kind):
 
 async def next_event(client, kind):
     return (await events_until(client, kind))[-1]
+
+
+@contextlib.contextmanager
+def unpaired():
+    """Inside, rated quick match on an embedded node pairs nobody."""
+    with mock.patch.multiple(rated_seeks, ANYBODY_AFTER=math.inf, GAP_A_SECOND=0, FIRST_GAP=-1):
+        yield
 
 
 class Clients(contextlib.AsyncExitStack):

@@ -7,8 +7,8 @@ import pytest
 from tests.cluster.watching import Gauge, listed, seqs
 from tests.support.nodes import new_match_on
 from tests.support.players import eventually
-from tictac import psocket
-from tictac.cluster.address import Address
+from tictac.config.address import NodeAddress
+from tictac.sessions import reply_slot
 
 
 def table(owner, first, second, *options):
@@ -157,9 +157,9 @@ def test_a_node_that_is_back_before_it_was_missed_is_not_taken_for_a_twin(cluste
 def test_a_move_for_a_node_that_dies_is_answered_without_waiting_for_its_deadline(
     cluster, embed, monkeypatch
 ):
-    monkeypatch.setattr(psocket, "DEADLINE", 1000)
+    monkeypatch.setattr(reply_slot, "DEADLINE", 1000)
     (b,) = cluster.start("b")
-    a = embed(cookie=cluster.cookie, peers=[Address.parse(b.address)])
+    a = embed(cookie=cluster.cookie, peers=[NodeAddress.parse(b.address)])
     eventually(lambda: b.sees() == {"a", "b"})
     ana = a.player("ana")
     match = table(b, ana, b.player("bob"))

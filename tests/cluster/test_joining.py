@@ -8,7 +8,7 @@ import socket
 
 import msgpack
 
-from tests.cluster.wiring import framed
+from tests.cluster.streams import framed
 from tests.support.nodes import free_port
 from tests.support.players import PATIENCE, eventually
 from tictac.cluster.handshake import MAGIC, NONCE, WRONG_COOKIE
@@ -49,21 +49,25 @@ def test_knowing_one_member_is_enough_even_if_it_starts_later(cluster):
 def test_nodes_that_dial_each_other_at_once_keep_one_link(cluster, relay):
     nodes = relay.start(cluster, "abc")
     pairs = list(itertools.combinations("abc", 2))
-    for pair in pairs:
-        relay.cut(*pair, reset=True)
-        # A handshake now outlasts the pause between dials, so both ends are sure to be dialling.
-        relay.delay(*pair, 0.5)
-    eventually(lambda: all(node.sees() == {node.name} for node in nodes))
-    assert relay.connections() == {}
-    ups = [node.log.count(" is up.") for node in nodes]
     doubled = set()
 
     def both_ends_have_dialled():
         doubled.update(pair for pair, count in relay.connections().items() if count > 1)
         return doubled == set(pairs)
 
-    relay.heal()
-    eventually(both_ends_have_dialled)
+    for _ in range(5):  # On a busy machine, one end may link before the other has dialled.
+        for pair in pairs:
+            relay.cut(*pair, reset=True)
+            relay.delay(*pair, 0.5)  # A handshake now outlasts the pause between dials.
+        eventually(lambda: all(node.sees() == {node.name} for node in nodes))
+        assert relay.connections() == {}
+        ups = [node.log.count(" is up.") for node in nodes]
+        doubled.clear()
+        relay.heal()
+        with contextlib.suppress(AssertionError):
+            eventually(both_ends_have_dialled, patience=5)
+            break
+    assert doubled == set(pairs)
     for pair in pairs:
         relay.delay(*pair, 0)
 

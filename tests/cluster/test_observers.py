@@ -3,8 +3,8 @@
 from tests.support.nodes import new_match_on
 from tests.support.players import eventually
 from tictac.cluster.link import decode
+from tictac.cluster.messages import Update
 from tictac.games.tictactoe import TicTacToe
-from tictac.messages import Update
 
 
 class Counted(TicTacToe):
@@ -22,7 +22,7 @@ def test_a_change_makes_one_view_for_all_observers_and_one_frame_for_each_node(e
     game = Counted()
     a = embed(game, name="a")
     nodes = [a, *(embed(Counted(), name=name, peers=[a.node.address]) for name in "bc")]
-    eventually(lambda: all(len(it.node.services.post.links) == 2 for it in nodes))
+    eventually(lambda: all(len(it.node.parts.router.links) == 2 for it in nodes))
     ana, bob = a.player("ana"), a.player("bob")
     match = new_match_on(a.node.address, ana).match
     bob.ok("ACC", match)
@@ -32,8 +32,11 @@ def test_a_change_makes_one_view_for_all_observers_and_one_frame_for_each_node(e
         observer.ok("OBS", match)
     frames = {"b": [], "c": []}
     for name, sent in frames.items():
-        wire = a.node.services.post.links[name].wire
-        wire.write = lambda frame, write=wire.write, sent=sent: (sent.append(frame), write(frame))
+        stream = a.node.parts.router.links[name].stream
+        stream.write = lambda frame, write=stream.write, sent=sent: (
+            sent.append(frame),
+            write(frame),
+        )
     game.viewers.clear()
 
     ana.ok("PLA", match, 5)

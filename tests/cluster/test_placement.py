@@ -4,15 +4,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tictac.cluster.messages import NodeReport
 from tictac.cluster.placement import Placement
-from tictac.messages import Report
 
 GAMES = {"a": {"nim"}, "b": {"nim"}, "c": {"nim", "go"}}
 
 
 def reports(loads=(0, 0, 0), matches=(0, 0, 0), draining=""):
     return [
-        Report(name, "draining" if name in draining else "up", load, count, address=f"{name}:1")
+        NodeReport(name, "draining" if name in draining else "up", load, count, address=f"{name}:1")
         for name, load, count in zip("abc", loads, matches, strict=True)
     ]
 
@@ -55,9 +55,9 @@ def test_placed_matches_count_until_their_own_node_reports_again():
     a, b, c = reports(matches=(9, 0, 9))
     placement = on_a([a, b, c])
     assert news(placement, 9) == {"b": 9}
-    placement.update([Report("a", "up", matches=8), b, c], GAMES)
+    placement.update([NodeReport("a", "up", matches=8), b, c], GAMES)
     assert placement.for_new("nim") == "a"
-    placement.update([a, Report("b", "up", matches=0), c], GAMES)
+    placement.update([a, NodeReport("b", "up", matches=0), c], GAMES)
     assert news(placement, 9) == {"b": 9}
 
 

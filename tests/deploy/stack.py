@@ -95,6 +95,7 @@ class Stack:
             for key, value in os.environ.items()
             if not key.startswith(("TICTAC_", "COMPOSE_"))
         }
+        self._environment["TICTAC_OPT_LEVEL"] = "0"
         self._environment.update(
             variables, TICTAC_SUBNET=f"{self.subnet}.0/24", TICTAC_PUBLISH="127.0.0.1:"
         )
@@ -103,13 +104,17 @@ class Stack:
 
     def start(self, kind):
         """Build and start it, or add to it, and wait until every container is healthy."""
+        self.prepare(kind)
+        self.up()
+
+    def prepare(self, kind):
+        """Choose its files, and build its images."""
         files, images = STACKS[kind]
         self._files = [DEPLOY / file for file in files]
         if uses_stand_ins():
             made = run(DEPLOY / "stand-ins", *images, env={**os.environ, "PYTHON": sys.executable})
             self._environment.update(line.split("=") for line in made.splitlines())
         self._build()
-        self.up()
 
     def _build(self):
         """On the host's network, from which the stand-ins' mirrors are known to be reachable."""
@@ -136,6 +141,19 @@ class Stack:
         files = [word for file in self._files for word in ("--file", file)]
         options = ["--project-name", self.name, "--env-file", os.devnull, *files]
         return run(*self._compose, *options, *arguments, env=self._environment, stdin=stdin)
+
+    def script(self, name, *arguments):
+        """Run a script in deploy/ on this stack, as an operator whose .env chooses it."""
+        chosen = {
+            "COMPOSE": " ".join(map(str, [*self._compose, "--env-file", os.devnull])),
+            "COMPOSE_FILE": os.pathsep.join(map(str, self._files)),
+            "COMPOSE_PROJECT_NAME": self.name,
+        }
+        return run(DEPLOY / name, *arguments, env={**self._environment, **chosen})
+
+    def set(self, **variables):
+        """Change variables, for the next `up`."""
+        self._environment.update(variables)
 
     # Its containers. These leave the event loop free, so that play goes on meanwhile.
 
@@ -181,9 +199,10 @@ class Stack:
                 return None
             if node in (None, (await client.request("STA", repeatable=True)).data["node"]):
                 return client
-            # Holding the connection steers the proxy to the other nodes.
+            # Holding the connection steers the proxy to the other nodes. The first node to start
+            # may have all of the demo's connections.
             passed_over.append(client)
-            if len(passed_over) > 12:
+            if len(passed_over) > 48:
                 await passed_over.pop(0).bye()
             return None
 

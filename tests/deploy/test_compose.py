@@ -7,6 +7,7 @@ import re
 import aiohttp
 import pytest
 
+from tests.deploy.backups import check_backup_and_restore
 from tests.deploy.load import DRAW, match_on, moves_in, others, playing
 from tests.deploy.stack import NODES, until
 from tictac.client import Client, Refused
@@ -85,6 +86,11 @@ async def test_nothing_runs_as_root_and_only_the_proxy_is_published(stack):
         assert published == (f"8000/tcp -> 127.0.0.1:{stack.port}" if service == "proxy" else "")
 
 
+async def test_the_image_is_the_compiled_build_and_has_no_compiler(stack):
+    assert "(compiled, " in await stack.execute("a", "tictac", "--version")
+    assert await stack.execute("a", "sh", "-c", "command -v cc gcc mypyc || true") == ""
+
+
 async def test_the_cookie_is_in_its_volume_and_nowhere_else(stack):
     cookie = await stack.execute("a", "cat", "/secrets/node/cookie")
     assert len(cookie) == 64
@@ -123,6 +129,12 @@ async def test_a_killed_node_comes_back_with_its_matches(stack):
         assert (await x.play(match, DRAW[2])).node == "b"
         assert await moves_in(x, match) == DRAW[:3]
         await stack.expect_members(*NODES)
+
+
+async def test_a_backup_is_private_and_restores_the_matches(stack, tmp_path):
+    files = [f"{node}.{ending}" for ending in ("keeper", "sqlite") for node in NODES]
+    await check_backup_and_restore(stack, tmp_path, [*files, "a.records.sqlite"])
+    assert await stack.execute("a", "stat", "-c", "%U %a", "a.sqlite") == "tictac 600"
 
 
 @pytest.mark.parametrize("moved", [False, True], ids=["same address", "new address"])

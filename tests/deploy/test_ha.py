@@ -5,13 +5,13 @@ import time
 
 import pytest
 
+from tests.deploy.backups import check_backup_and_restore
 from tests.deploy.load import DRAW, match_on, moves_in, playing
 from tests.deploy.stack import NODES, until
 
 pytestmark = pytest.mark.timeout(1200)
 
 MEMBERS = {"db1", "db2", "db3"}
-ETCD = ("etcd1", "etcd2", "etcd3")
 
 
 @pytest.fixture(scope="module")
@@ -110,3 +110,10 @@ async def test_a_planned_switchover_loses_nothing(stack):
     async with playing(stack):
         await stack.execute(old, "patronictl", "switchover", "--candidate", new, "--force")
     assert await primary_of(stack, MEMBERS) == new
+
+
+async def test_a_backup_is_restored_on_whichever_member_is_the_primary(stack, tmp_path):
+    if await primary_of(stack, MEMBERS) == "db1":
+        await stack.execute("db1", "patronictl", "switchover", "--candidate", "db2", "--force")
+    assert await primary_of(stack, MEMBERS) != "db1"
+    await check_backup_and_restore(stack, tmp_path, ["tictac.dump"])

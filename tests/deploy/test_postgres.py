@@ -1,10 +1,12 @@
 """compose.postgres.yaml: matches outlive their node."""
 
 import asyncio
+import re
 import time
 
 import pytest
 
+from tests.deploy.backups import check_backup_and_restore
 from tests.deploy.load import DRAW, match_on, moves_in, others, playing
 from tests.deploy.stack import NODES
 
@@ -69,6 +71,26 @@ async def test_a_rolling_upgrade_loses_nothing(stack):
         for node in NODES:
             await asyncio.to_thread(stack.up, "--no-deps", "--force-recreate", node)
     await stack.expect_members(*NODES)
+
+
+async def test_a_backup_is_private_and_restores_the_matches(stack, tmp_path):
+    await check_backup_and_restore(stack, tmp_path, ["tictac.dump"])
+
+
+async def test_nodes_can_be_pointed_at_the_database_from_before_a_restore(stack, tmp_path):
+    backup = await asyncio.to_thread(stack.script, "backup", tmp_path)
+    async with await stack.connect() as x, await stack.connect() as o:
+        later = await match_on("a", x, o)
+    said = await asyncio.to_thread(stack.script, "restore", backup)
+    kept = re.search(r"kept as (\w+)", said)[1]
+    stack.set(TICTAC_STORE=f"postgresql://tictac@db1/{kept}")
+    try:
+        await asyncio.to_thread(stack.up)
+        async with await stack.connect() as reader:
+            assert await moves_in(reader, later) == DRAW[:1]
+    finally:
+        stack.set(TICTAC_STORE="")
+        await asyncio.to_thread(stack.up)
 
 
 async def test_matches_survive_the_step_up_to_high_availability(stack):

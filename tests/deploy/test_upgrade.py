@@ -1,11 +1,15 @@
 """compose.yaml: containers are replaced, and the volumes keep everything."""
 
 import asyncio
+from contextlib import closing
 
 import pytest
 
+from tests.deploy.backups import log_in
 from tests.deploy.load import DRAW, match_on, moves_in, playing
 from tests.deploy.stack import NODES
+from tests.support.club import register, start_match
+from tests.support.players import Player
 
 pytestmark = pytest.mark.timeout(900)
 
@@ -34,3 +38,23 @@ async def test_matches_and_the_cookie_outlive_every_container(stack):
         await o.play(match, DRAW[1])
         assert await moves_in(o, match) == DRAW[:2]
     assert await stack.execute("c", "cat", "/secrets/node/cookie") == cookie
+
+
+def test_the_club_is_transferred_to_the_postgresql_stack(stack):
+    """This is the recipe in docs/deploy.md. It changes the stack, so it comes last."""
+    with closing(Player(stack.port)) as ana, closing(Player(stack.port)) as bob:
+        match = start_match(register(ana.log_in("ana")), bob.log_in("bob"), "grace=600")
+        ana.ok("PLA", match, 5)
+
+    stack.compose("stop")
+    stack.prepare("postgres")
+    stack.compose("up", "--detach", "--wait", "db1")
+    volumes = [f"--volume={stack.name}_data-{node}:/{node}" for node in "bc"]
+    command = ["tictac", "transfer", "--data=/data", "--data=/b", "--data=/c"]
+    stack.compose("run", "--rm", "--no-deps", *volumes, "a", *command)
+    stack.up()
+
+    assert log_in(stack, "ana") == "OK"
+    with closing(Player(stack.port)) as again:
+        again.log_in("bob", bob.token).update("stateChanged")
+        assert again.ok("PLA", match, 1)["board"] == "O../.X./..."

@@ -18,7 +18,7 @@ def after(moves):
 
 @cache
 def endings(state):
-    """How many games from here each set of winners has."""
+    """For each set of winners, how many ways of playing on from this state end with it."""
     if (outcome := GAME.outcome(state)) is not None:
         return Counter([tuple(outcome.winners)])
     (seat,) = GAME.turn(state)
@@ -70,7 +70,7 @@ def test_achievements(moves, earned):
 
 @cache
 def results(state, bot):
-    """Every set of winners that the bot can meet, whatever the opponent does and its dice say."""
+    """Every set of winners that is possible against the bot, for any opponent and any Chance."""
     if (outcome := GAME.outcome(state)) is not None:
         return {tuple(outcome.winners)}
     (seat,) = GAME.turn(state)

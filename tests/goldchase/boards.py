@@ -19,15 +19,18 @@ EXIT, POCKET = 2, 55
 REAL, FOOL, FAR_FOOL = 14, 22, 40
 START = 10
 
+CORRIDOR = "1\n********\n*       \n********\n"
+"""The text of a map file with one row of floor."""
+
 
 class Arranged(GoldChase):
     """Every match is on the yard, with the creator on START."""
 
     def setup(self, setup):
-        chase = super().setup(replace(setup, options={**setup.options, "layout": YARD.layout()}))
-        return replace(chase, gold=(REAL, FOOL, FAR_FOOL), real=REAL)
+        state = super().setup(replace(setup, options={**setup.options, "layout": YARD.layout()}))
+        return replace(state, gold=(REAL, FOOL, FAR_FOOL), real=REAL)
 
     def join(self, state, seat, joiner):
-        if not state.diggers:
+        if not state.players:
             joiner = Joiner(joiner.name, {"at": str(START)})
         return super().join(state, seat, joiner)

@@ -6,19 +6,18 @@ import re
 import subprocess
 import sys
 import threading
+from types import SimpleNamespace
 
 import psutil
 import pytest
 
-from goldchase import joining, maps
-from goldchase.joining import Wish
-from goldchase.rules import GoldChase
+from goldchase import local, maps
+from goldchase.joining import JoinOptions
+from tests.goldchase.boards import CORRIDOR, Arranged
 from tests.support.nodes import environment, free_port
 from tests.support.players import eventually
-from tictac.client import Refused
 
 GOLDCHASE = [sys.executable, "-c", "from goldchase.cli import main; main()"]
-CORRIDOR = "1\n********\n*       \n********\n"
 
 
 class Terminal:
@@ -93,7 +92,7 @@ def test_two_started_at_once_share_a_match_and_leave_nothing_behind(start, home,
     both = [start("--map", tmp_path / "corridor.txt") for _ in range(2)]
     assert len({terminal.sees(r"match (\w+)")[1] for terminal in both}) == 1
     background = background_of(*both)
-    assert len(background) == 2  # One keeper, and its node.
+    assert len(background) == 3  # One supervisor, its node, and the node's watchdog.
     starter, other = sorted(both, key=lambda terminal: not background_of(terminal))
 
     starter.type("mhjkl [red]\r")
@@ -126,15 +125,50 @@ def test_check_prints_a_map_or_names_its_fault(tmp_path):
     assert "line 3" in output
 
 
-async def test_a_map_picks_the_match_on_a_running_node(embed):
-    address, corridor = f":{embed(GoldChase()).port}", maps.parse(CORRIDOR.encode())
-    wishes = [Wish(), Wish(map=corridor), Wish(map=corridor), Wish()]
-    seated = [await joining.join(address, wish) for wish in wishes]
-    usual, own, own_too, fullest = (state.match for _, state in seated)
-    assert usual != own == own_too == fullest
+@pytest.fixture
+def corridor(tmp_path):
+    (tmp_path / "map.txt").write_text(CORRIDOR)
+    return tmp_path / "map.txt"
 
-    comb = "1\n" + ("* " * 50 + "\n" + " " * 100 + "\n") * 45
-    with pytest.raises(Refused, match="too large to send"):
-        await joining.join(address, Wish(map=maps.parse(comb.encode())))
-    for client, _ in seated:
-        await client.bye()
+
+def run_into(output, *arguments, unbuffered=""):
+    command, env = [*GOLDCHASE, *arguments], {**os.environ, "PYTHONUNBUFFERED": unbuffered}
+    done = subprocess.run(command, stdout=output, stderr=subprocess.PIPE, text=True, env=env)
+    return done.returncode, done.stderr
+
+
+def test_a_reader_that_has_gone_is_no_error(corridor):
+    reading, writing = os.pipe()
+    os.close(reading)
+    with open(writing, "wb") as pipe:
+        assert run_into(pipe, "--check", corridor) == (0, "")
+        assert run_into(pipe, "--check", corridor, unbuffered="1") == (0, "")
+        assert run_into(pipe, "--help") == (0, "")
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+def test_a_full_disk_gets_a_sentence(corridor):
+    with open("/dev/full", "wb") as full:
+        status, complaint = run_into(full, "--check", corridor)
+    assert (status, complaint.count("\n")) == (1, 1)
+    assert complaint.startswith("goldchase: Can't write the output")
+
+
+@pytest.mark.parametrize("redirection", ["<&-", "</dev/null >&-"])
+def test_playing_without_a_terminal_gets_a_sentence(redirection):
+    command = ["sh", "-c", f'"$@" {redirection}', "sh", *GOLDCHASE]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 1
+    assert done.stderr == "goldchase: The game needs a terminal to play in.\n"
+
+
+async def test_windows_joins_a_running_node_or_says_what_to_run(embed, monkeypatch):
+    monkeypatch.setattr(local, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setenv("TICTAC_PORT", str(free_port()))
+    with pytest.raises(local.LocalError, match="run tictac node"):
+        await local.join(JoinOptions("ana"))
+
+    monkeypatch.setenv("TICTAC_PORT", str(embed(Arranged()).port))
+    client, state = await local.join(JoinOptions("ana"))
+    await client.bye()
+    assert state.names == {0: "ana"}

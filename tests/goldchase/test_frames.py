@@ -3,22 +3,22 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from goldchase import frames
-from goldchase.frames import Changes, FrameError, Message, Players
+from goldchase.frames import FrameError, MapFrame, MessageFrame, PlayersFrame
 
 any_frame = st.one_of(
-    st.builds(Players, st.integers(0, 31)),
-    st.builds(Changes, st.dictionaries(st.integers(-(2**15), 2**15 - 1), st.integers(0, 255))),
-    st.builds(Message, st.integers(0, 4), st.binary(max_size=300)),
+    st.builds(PlayersFrame, st.integers(0, 31)),
+    st.builds(MapFrame, st.dictionaries(st.integers(-(2**15), 2**15 - 1), st.integers(0, 255))),
+    st.builds(MessageFrame, st.integers(0, 4), st.binary(max_size=300)),
 )
 
 
 @pytest.mark.parametrize(
     ("frame", "data"),
     [
-        (Players(0), "80"),
-        (Players(0b10011), "93"),
-        (Changes({300: 0x04, 299: 0}), "00 0200 2b01 00 2c01 04"),
-        (Message(4, b"ok"), "50 0200 6f6b"),
+        (PlayersFrame(0), "80"),
+        (PlayersFrame(0b10011), "93"),
+        (MapFrame({300: 0x04, 299: 0}), "00 0200 2b01 00 2c01 04"),
+        (MessageFrame(4, b"ok"), "50 0200 6f6b"),
     ],
 )
 def test_the_bytes_of_each_frame(frame, data):
@@ -41,7 +41,7 @@ def test_every_other_tag_is_refused_at_once():
 
 
 def test_the_longest_frame_is_bounded():
-    assert frames.decode(b"\x00\xff\x7f" + bytes(100_000)) == (Changes({0: 0}), 98_304)
+    assert frames.decode(b"\x00\xff\x7f" + bytes(100_000)) == (MapFrame({0: 0}), 98_304)
 
 
 @settings(max_examples=500)

@@ -57,6 +57,12 @@ def assert_silent(daemon, ana):
     assert daemon.frame() == message(0x02, b"Player 1 says: pong")
 
 
+def messages_before_the_end(daemon):
+    *frames, last = daemon.rest()
+    assert last == END
+    return [frame for frame in frames if frame[0] & 0xC0 == 0x40]
+
+
 def carry_gold_to_exit(daemon):
     daemon.jump(0x02, REAL)
     daemon.jump(0x02, EXIT)
@@ -250,7 +256,44 @@ def test_a_holder_who_leaves_from_the_border_has_won(ana, daemon, dial, last):
     ending = ana.update("matchFinished")
     assert (ending["winner"], ending["reason"]) == (daemon.name, "win")
     assert other.rest()[-2:] == [message(0x04, b"Player 2 won!"), END]
-    assert daemon.rest()[-2:] == [message(0x02, b"Player 2 won!"), END]
+    assert messages_before_the_end(daemon) == []
+
+
+def test_the_winners_daemon_is_told_only_for_its_other_player(ana, daemon):
+    daemon.join(0x04, 19)
+    carry_gold_to_exit(daemon)
+    daemon.send(changes((EXIT, 0)) + b"\x85")
+    assert messages_before_the_end(daemon) == [message(0x04, b"Player 2 won!")]
+
+
+@pytest.mark.parametrize(
+    "last",
+    [b"\x81", b"\x85\x81", b"\x85" + END, changes((19, 0)) + b"\x85"],
+    ids=["together", "next", "goodbye", "off the map"],
+)
+def test_a_player_who_goes_with_the_winner_is_not_told(ana, daemon, last):
+    daemon.join(0x04, 19)
+    carry_gold_to_exit(daemon)
+    daemon.send(last)
+    assert ana.update("matchFinished")["winner"] == daemon.name
+    assert messages_before_the_end(daemon) == []
+
+
+def test_chat_is_not_sent_to_a_seat_whose_leaving_is_still_queued(ana, daemon):
+    daemon.join(0x04, 19)
+    ana.update("stateChanged")
+    there, back = changes((12, 0), (11, 0x02)), changes((11, 0), (12, 0x02))
+    daemon.send(message(0x04, b"Player 2 says: late") + (there + back) * 5 + b"\x83")
+    ana.update("stateChanged", players=f"ana,{daemon.name}")
+    daemon.send(END)
+    assert messages_before_the_end(daemon) == []
+
+
+def test_a_seat_that_is_taken_again_gets_messages_again(ana, daemon):
+    daemon.send(changes((12, 0)) + b"\x81" + changes((19, 0x02)) + b"\x83")
+    ana.update("stateChanged", players="ana")
+    ana.update("stateChanged")
+    assert_silent(daemon, ana)
 
 
 def test_leaving_from_the_border_without_the_gold_wins_nothing(ana, daemon):
@@ -266,8 +309,8 @@ def test_each_player_of_a_daemon_hears_that_a_cmd_player_won(ana, daemon):
     ana.update("stateChanged")
     for step in "llllhhhkk":
         ana.ok("PLA", ".", step)
-    news = b"Player 1 won!"
-    assert daemon.rest()[-3:] == [message(0x02, news), message(0x10, news), END]
+    text = b"Player 1 won!"
+    assert daemon.rest()[-3:] == [message(0x02, text), message(0x10, text), END]
 
 
 def test_a_stopping_node_says_goodbye(node, daemon):
@@ -287,6 +330,6 @@ def test_the_match_may_live_on_another_node(cluster, port, dial):
     daemon.jump(0x02, daemon.where(0x40))
     daemon.jump(0x02, 9 if daemon.where(0x02) != 9 else 161)
     daemon.announce(0x81)
-    assert daemon.rest()[-2:] == [message(0x02, b"Player 2 won!"), END]
+    assert messages_before_the_end(daemon) == []
     assert ana.update("matchFinished")["winner"] == name
     assert "Traceback" not in a.log + b.log

@@ -1,16 +1,17 @@
 import codecs
 import contextlib
+import textwrap
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from goldchase import maps
-from goldchase.maps import Map, MapError
+from goldchase.maps import GoldMap, MapError
 from tests.goldchase.boards import POCKET, YARD
 
 TEXT = "2\n******\n*     \n*    *\n******\n"
-ROOM = Map(2, 6, "*******.....*....*******")
+ROOM = GoldMap(2, 6, "*******.....*....*******")
 
 SAVED = {
     "plain": TEXT.encode(),
@@ -26,20 +27,97 @@ SAVED = {
     "no last newline": TEXT[:-1].encode(),
     "blank lines": f"\n{TEXT}\n \n\t\n".encode(),
     "spaces around the count": f" 2 {TEXT[1:]}".encode(),
+    "UTF-16 BE without a mark": TEXT.encode("utf-16-be"),
+    "a space after every line": TEXT.replace("\n", " \n").encode(),
+    "a space after every row": ("2\n" + TEXT[2:].replace("\n", " \n")).encode(),
+    "padded to 80 columns": "".join(f"{line:80}\n" for line in TEXT.splitlines()).encode(),
+    "indented": textwrap.indent(TEXT, "    ").encode(),
+    "rows indented": ("2\n" + textwrap.indent(TEXT[2:], "  ")).encode(),
+    "a blank line after the count": TEXT.replace("\n", "\n\n", 1).encode(),
+    "dots": TEXT.replace(" ", ".").encode(),
     "Ctrl-Z": TEXT.encode() + b"\x1a",
 }
 
 
 @pytest.mark.parametrize("data", SAVED.values(), ids=SAVED)
-def test_a_map_is_read_however_it_was_saved(tmp_path, data):
+def test_a_map_is_read_however_it_was_saved(tmp_path, caplog, data):
     (tmp_path / "room.txt").write_bytes(data)
     assert maps.load(tmp_path / "room.txt") == ROOM
+    assert not caplog.messages
 
 
-def test_trailing_spaces_are_floor():
-    assert maps.parse(b"1\n***\n*      \n***\n").lines == ("***....", "*......", "***....")
-    assert maps.parse(b"1\n******\n      \n").lines == ("******", "......")
-    assert maps.parse(b"1\n******\n\n******\n").lines == ("******", "......", "******")
+def rows_of(world):
+    return [row.replace(".", " ") for row in world.lines]
+
+
+def parse_rows(world, rows):
+    return maps.parse("\n".join([str(world.gold), *rows, ""]).encode())
+
+
+def with_each_row(world, change):
+    """Each line number, with the map's rows after that line alone is changed."""
+    rows = rows_of(world)
+    for at, row in enumerate(rows):
+        yield at + 2, [*rows[:at], change(row), *rows[at + 1 :]]
+
+
+FIELD = maps.from_layout("1/8./..*5./5.*../8.")
+WORLDS = {**maps.shipped(), "room": ROOM, "yard": YARD, "field": FIELD}
+each_world = pytest.mark.parametrize("world", WORLDS.values(), ids=WORLDS)
+
+
+@each_world
+@pytest.mark.parametrize("stray", [" ", "     "])
+def test_spaces_after_one_row_open_no_wall(world, stray):
+    for line, rows in with_each_row(world, lambda row: row + stray):
+        if rows[line - 2].startswith(" ") and rows[line - 2].strip():
+            # The row could as well be indented.
+            with pytest.raises(MapError, match=f"^line {line}: this row is"):
+                parse_rows(world, rows)
+        else:
+            assert parse_rows(world, rows) == world
+
+
+@each_world
+@pytest.mark.parametrize("slip", [" {}", "{}*", "{} *"])
+def test_a_row_that_is_indented_or_too_long_is_named(world, slip):
+    for line, rows in with_each_row(world, slip.format):
+        if rows[line - 2].strip():
+            with pytest.raises(MapError, match=f"^line {line}: .* the map is {world.cols} wide"):
+                parse_rows(world, rows)
+
+
+@pytest.mark.parametrize("world", maps.shipped().values(), ids=maps.shipped())
+def test_trimming_changes_nothing_even_with_a_stray_space(world, caplog):
+    rows = [row.rstrip() for row in rows_of(world)]
+    assert parse_rows(world, rows) == parse_rows(world, [rows[0] + " ", *rows[1:]]) == world
+    assert not caplog.messages
+
+
+def test_a_row_that_has_lost_a_character_is_filled_with_a_warning(caplog):
+    for line, rows in with_each_row(YARD, lambda row: row[:-1]):
+        caplog.clear()
+        assert parse_rows(YARD, rows).lines[line - 2].endswith(".")
+        assert caplog.messages == [
+            f"The map, line {line}: this row is 8 wide, but the map is 9 wide;"
+            " the rest of it is taken for floor."
+        ]
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("******\n      \n", "******/......"),
+        ("******\n\n******\n", "******/....../******"),
+        ("*****\n*\n*\n*\n*****\n", "*****/*..../*..../*..../*****"),
+        ("***  \n*    \n*    \n*    \n***  \n", "***../*..../*..../*..../***.."),
+        ("     \n *** \n * * \n *** \n     \n", "...../.***./.*.*./.***./....."),
+        ("****..\n*  *..\n*   ..\n****..\n", "****../*..*../*...../****.."),
+        ("****\n*  *\n    \n*  *\n****\n", "****/*..*/..../*..*/****"),
+    ],
+)
+def test_floor_at_the_edge_stays_where_it_is_meant(text, lines):
+    assert "/".join(maps.parse(f"1\n{text}".encode()).lines) == lines
 
 
 BAD = [
@@ -50,6 +128,8 @@ BAD = [
     (b"3\n\n", "line 2: the rows are missing"),
     (b"1\n********\n*      *\n********\n", "line 2 to line 4: there is no exit"),
     (b"5" + TEXT[1:].encode(), "line 1: too little floor.* need 10 .* there are 9"),
+    (TEXT.replace("\n*    *", "\n\n*    *").encode(), "line 4: this line is blank"),
+    (TEXT.replace("\n", "\n\n").encode(), "line 4: .*blank"),
     (b"1\n****\n*\t *\n", "line 3: column 2 holds a tab"),
     (b"\n1\n****\n* #*\n", "line 4: column 3 holds the strange character '#'"),
     ("1\n*\u00a0*\n".encode(), "line 2: column 2 .*no-break space"),
@@ -107,6 +187,7 @@ def test_shipped_maps_use_all_their_floor_and_fit_in_a_layout(world):
         ("1/" + "99999." * 600, "line 2: .*32,767"),
         ("300/999.", "at most 250 golds"),
         ("1/9*/*7.*/9*", "no exit"),
+        ("1/2*.6*/*8.*/*7.*/9*", "line 3: this row is 10 wide, but the map is 9 wide"),
         ("1/0.", "rows are missing"),
     ],
 )

@@ -40,17 +40,17 @@ def test_the_recorded_playthrough(embed):
 def test_no_play_loses_the_real_gold_or_leaves_the_region(seed, script):
     state = GAME.setup(Setup({"layout": YARD.layout()}, Chance(seed)))
     for seat, move in [(seat, move) for seat, moves in script for move in moves]:
-        if seat not in state.diggers:
-            taken = {*state.gold, *(digger.at for digger in state.diggers.values())}
+        if seat not in state.players:
+            taken = {*state.gold, *(player.at for player in state.players.values())}
             state = GAME.join(state, seat, Joiner(f"p{seat}"))
-            assert state.diggers[seat].at not in taken
+            assert state.players[seat].at not in taken
         state = GAME.leave(state, seat) if move == "Q" else GAME.evaluate(state, seat, move)
-        holders = [seat for seat, digger in state.diggers.items() if digger.holding]
+        holders = [seat for seat, player in state.players.items() if player.holding]
         assert len(holders) + (state.real in state.gold) == 1
         assert list(state.gold) == sorted(set(state.gold))
-        assert {*state.gold, *(it.at for it in state.diggers.values())} <= set(YARD.region)
+        assert {*state.gold, *(it.at for it in state.players.values())} <= set(YARD.region)
         if GAME.outcome(state):
-            assert holders == [state.winner] and state.diggers[seat].at in YARD.exits
+            assert holders == [state.winner] and state.players[seat].at in YARD.exits
             break
     assert GAME.decode(GAME.encode(state)) == state
 

@@ -7,37 +7,40 @@ from goldchase import maps
 from goldchase.rules import GoldChase
 from tests.goldchase.boards import FOOL, REAL, Arranged
 from tictac import Chance, Joiner, Pos, Setup
-from tictac.matches import referee, telling
-from tictac.matches.scene import Scene
-from tictac.matches.table import Player
-from tictac.store.events import Joined, Played
+from tictac.engine import referee
+from tictac.engine.events import Joined, Played
+from tictac.engine.notices import notices
+from tictac.engine.renderer import Renderer
+from tictac.engine.state import Player
 
 GAME = Arranged()
 
 
-def told(table, before, seat):
+def output(match, before, seat):
     """Every byte that one viewer gets for a change."""
-    scene = Scene(GAME, table, "a")
-    news = [item for item in telling.news(scene, before) if seat is not None and item[0] == seat]
-    public = [item for item in telling.news(scene, before) if item[0] is None]
+    renderer = Renderer(GAME, match, "a")
+    private = [
+        item for item in notices(GAME, before.state, match) if seat is not None and item[0] == seat
+    ]
+    public = [item for item in notices(GAME, before.state, match) if item[0] is None]
     modes = ("text", "json", "board")
-    return news + public + [scene.reply(seat, mode, arriving=True) for mode in modes]
+    return private + public + [renderer.reply(seat, mode, arriving=True) for mode in modes]
 
 
 @settings(max_examples=60)
 @given(st.lists(st.sampled_from("hjklll"), max_size=12), st.sampled_from(["llll", "lllj", ""]))
 def test_others_can_not_tell_which_gold_is_real_even_once_it_is_taken(wandering, opening):
     first = referee.create(GAME, "m", Player("1", "ana"), Setup())
-    tables = [first, replace(first, state=replace(first.state, real=FOOL))]
+    matches = [first, replace(first, state=replace(first.state, real=FOOL))]
     for change in [Joined("2", "bob"), *(Played(0, step) for step in [*opening, *wandering])]:
-        after = [referee.apply(GAME, table, change) for table in tables]
-        if any(table.phase == "finished" for table in after):
+        after = [referee.apply(GAME, match, change) for match in matches]
+        if any(match.phase == "finished" for match in after):
             break
         for viewer in (1, None):
-            assert told(after[0], tables[0], viewer) == told(after[1], tables[1], viewer)
+            assert output(after[0], matches[0], viewer) == output(after[1], matches[1], viewer)
         if after[0].state.real is not None and after[1].state.real is not None:
-            assert told(after[0], tables[0], 0) == told(after[1], tables[1], 0)
-        tables = after
+            assert output(after[0], matches[0], 0) == output(after[1], matches[1], 0)
+        matches = after
 
 
 def test_the_real_gold_has_no_favourite_place_in_the_list():

@@ -3,14 +3,13 @@
 import pytest
 
 from tests.matches.games import Nim, Sealed, Tally
+from tests.matches.test_actor import at_nim
 from tests.matches.test_journal import is_silent, send_and_settle
-from tests.matches.test_match import at_nim
 from tests.support.players import eventually
 from tests.support.stores import FickleStore
 from tests.support.transcripts import Conversation, at_tictactoe
+from tictac.engine.replay import CHAPTER_EVENTS
 from tictac.matches.history import MAX_PAGE_BYTES
-from tictac.matches.replay import CHAPTER_EVENTS
-from tictac.store.memory import KEPT_CHAPTERS
 
 
 def pages(player, *options):
@@ -55,7 +54,7 @@ def test_an_open_game_shows_every_move_to_anybody_in_every_mode(embed):
         cy> MOD 6 json
         cy< OK 6
         cy> HIS 7 $m after=0.2
-        cy< OK 7 $m {"steps":[{"seq":3,"change":"left","name":"bob","move":null,"state":{…}}],…}
+        cy< OK 7 $m {"steps":[{"seq":3,"change":"left","name":"bob","move":null,…"state":{…}}]…
     """)
 
 
@@ -107,7 +106,7 @@ def test_a_private_history_needs_the_code_also_after_the_match_has_closed(embed)
         ana< OK 2 …
         ana< UPD …
     """)
-    eventually(lambda: not node.node.services.house.venue.running)
+    eventually(lambda: not node.node.parts.matches.index.running)
     talk.expect("""
         bob> HIS 2 $m code=wrong
         bob< ERROR 2 no_such_match …
@@ -133,9 +132,10 @@ def test_pages_give_each_step_once_across_chapters(embed):
 
 
 def test_where_early_chapters_are_gone_the_history_says_so(embed, monkeypatch):
-    monkeypatch.setattr("tictac.matches.replay.CHAPTER_EVENTS", 1)
+    monkeypatch.setattr("tictac.engine.replay.CHAPTER_EVENTS", 1)
+    monkeypatch.setattr("tictac.store.memory.KEPT_EVENTS", 15 * 3)
     steps = [word for page in pages(long_match(embed, 64)) for word in page.words if ":" in word]
-    first = 64 - 2 * (KEPT_CHAPTERS - 1)
+    first = 64 - 2 * 15
     assert steps == [f"{first}:earlier:-:-", *(f"{n}:played:ana:add" for n in range(first + 1, 65))]
 
 

@@ -7,8 +7,8 @@ import pytest
 from tests.support.players import eventually
 from tests.support.stores import FickleStore
 from tests.support.transcripts import at_tictactoe
+from tictac.engine.events import Played, TimedOut
 from tictac.matches import journal
-from tictac.store.events import Played, TimedOut
 
 
 @pytest.fixture
@@ -20,13 +20,17 @@ def store(embed):
 
 def send_and_settle(node, player, line):
     """Send a command, and wait until the node has done with it all that it can."""
-    services = node.node.services
-    before = services.commands
+    counters = node.node.parts.sessions.counters
+    before = counters.pcomandos
     player.send(line)
-    eventually(lambda: services.commands > before)
+    eventually(lambda: counters.pcomandos > before)
     bystander = node.connect()
     for _ in range(3):
         bystander.ok("PNG")
+
+
+def moves_in(store):
+    return [(it.seat, it.move, it.key) for _, it in store.log if type(it) is Played]
 
 
 def is_silent(*players):
@@ -97,7 +101,7 @@ def test_an_unknown_outcome_is_settled_by_the_key_once_the_move_is_stored(embed,
 
     store.mend()
     assert ana.reply()["seq"] == bob.update("stateChanged")["seq"] == "2"
-    assert [event for _, event in store.log if type(event) is Played] == [Played(0, "5", "k")]
+    assert moves_in(store) == [(0, "5", "k")]
 
 
 @pytest.mark.parametrize("keeping", [False, True])
@@ -118,7 +122,7 @@ def test_a_failed_commit_is_retried_and_meanwhile_nothing_happens(embed, store, 
         ana< OK 1 $m … seq=2 … board=.../.X./...
         bob< UPD u1 $m event=stateChanged … seq=2 …
     """)
-    assert [event for _, event in store.log if type(event) is Played] == [Played(0, "5")]
+    assert moves_in(store) == [(0, "5", "")]
 
 
 def test_the_end_of_a_grace_period_is_not_announced_before_it_is_stored(embed, store):
@@ -134,10 +138,9 @@ def test_the_end_of_a_grace_period_is_not_announced_before_it_is_stored(embed, s
     assert talk["cy"].reply()["total"] == "0"
 
 
-def test_a_commit_that_hangs_is_charged_to_no_clock(embed, store, monkeypatch):
-    monkeypatch.setattr(journal, "OUTAGE", 0.1)
+def test_a_commit_that_hangs_is_charged_to_no_clock(embed, store):
     node = embed(store=store)
-    talk = at_tictactoe(node, "cy", options="clock=2")
+    talk = at_tictactoe(node, "cy", options=f"clock={journal.OUTAGE + 1}")
     store.hold()
     talk["ana"].send("PLA 1 . 5")
     store.await_commit()

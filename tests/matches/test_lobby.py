@@ -46,3 +46,18 @@ def test_a_page_holds_100_and_paging_survives_the_end_of_its_last_match(embed):
     ((second, total),) = reading
     assert (len(first), len(second), total) == (100, 30, "129")
     assert {*first, *second} == made
+
+
+def test_a_challenge_is_listed_only_once_it_plays_and_is_never_open(embed):
+    node = embed(Tally())
+    ana, bob = node.player("ana"), node.player("bob")
+    ana.ok("MOD", "json")
+    match = ana.ok("NEW", "match.for=bob", "clock.bank=300", "clock.increment=3").match
+    assert ana.ok("LSG").fields == {"matches": [], "total": 0}
+    bob.ok("ACC", match)
+    (entry,) = ana.ok("LSG")["matches"]
+    assert (entry["instanceID"], entry["open"]) == (match, False)
+    assert {"move": 0, "bank": 300, "increment": 3}.items() <= entry["terms"].items()
+
+    ana.ok("NEW", "tally", "match.for=bob")  # It has room, and takes players after its start.
+    assert ana.ok("LSG", "status=open")["matches"] == []

@@ -17,5 +17,5 @@ def pyspiel():
 
 @pytest.fixture
 def games(pyspiel):
-    """By OpenSpiel's names."""
+    """The OpenSpiel games, keyed by OpenSpiel's own names."""
     return {game.name.removeprefix("openspiel."): game for game in openspiel.games()}

@@ -6,9 +6,9 @@ import psutil
 import pytest
 
 from tictac import openspiel
-from tictac.matches import replay
-from tictac.queries import no_such_game
-from tictac.store.choose import make_store
+from tictac.cluster.catalogue import Catalogue
+from tictac.engine import replay
+from tictac.store.factory import make_store
 from tictac.testing import FakeTable
 
 DOZEN = [
@@ -29,9 +29,10 @@ SHORT = ("hanabi", "leduc_poker", "liars_dice", "oshi_zumo")
 
 
 class Twin:
-    """A match on the node, played at random, and the same in OpenSpiel run directly.
+    """A random match on the node, mirrored move for move in OpenSpiel run directly.
 
-    `dice` gives the node's list of actions, of which the twin takes only chance's.
+    `dice` returns the actions that the node has applied. The mirror copies only the outcomes of
+    chance nodes from it.
     """
 
     def __init__(self, pyspiel, name, players, dice):
@@ -146,7 +147,8 @@ def test_a_strong_bot_takes_a_win_in_one(games):
 
 
 def test_without_the_extra_there_are_none_and_the_refusal_says_why(monkeypatch):
-    assert "extra" not in no_such_game("openspiel.chss").reason
+    assert "extra" not in Catalogue().check("openspiel.chss").reason
     monkeypatch.setattr(openspiel, "find_spec", lambda name: None)
+    monkeypatch.setattr("tictac.plugins.find_spec", lambda name: None)
     assert openspiel.games() == []
-    assert no_such_game("openspiel.chess").reason.endswith("extra: tictac-server[openspiel].")
+    assert Catalogue().check("openspiel.chess").reason.endswith("extra: tictac-server[openspiel].")

@@ -1,6 +1,6 @@
 import pytest
 
-from tictac.openspiel.moves import Menu
+from tictac.openspiel.moves import LegalActions
 
 TEXTS = {
     0: "[P0]Bid: 1",
@@ -18,9 +18,9 @@ TEXTS = {
 
 def test_an_action_without_a_text_of_its_own_is_offered_by_number():
     moves = ["Bid: 1", "Bar/20* 8/2", "Bxc4+", "bxc4", "0", "#5", "#6", "#7", "#8", "#9"]
-    menu = Menu(TEXTS)
-    assert list(menu.moves().values()) == moves
-    assert list(map(menu.find, moves)) == list(TEXTS)
+    legal = LegalActions(TEXTS)
+    assert list(legal.moves().values()) == moves
+    assert list(map(legal.find, moves)) == list(TEXTS)
 
 
 @pytest.mark.parametrize(
@@ -41,4 +41,4 @@ def test_an_action_without_a_text_of_its_own_is_offered_by_number():
     ],
 )
 def test_what_is_typed(typed, action):
-    assert Menu(TEXTS).find(typed) == action
+    assert LegalActions(TEXTS).find(typed) == action

@@ -6,9 +6,9 @@ from dataclasses import replace
 import pytest
 
 from tictac import Chance, Setup
-from tictac.errors import OperatorError
-from tictac.openspiel import engine
+from tictac.openspiel import bindings
 from tictac.plugins import configure
+from tictac.system.errors import OperatorError
 from tictac.testing import FakeTable, check
 
 
@@ -24,7 +24,7 @@ def test_the_table_has_every_game_that_can_be_hosted(pyspiel, games):
         elif about.short_name != "crossword":
             game, loaded = games.pop(about.short_name), pyspiel.load_game(about.short_name)
             kind = "open" if game.open_information else game.pacing.value
-            assert (game.max_seats, kind) == (loaded.num_players(), engine.kind_of(loaded))
+            assert (game.max_seats, kind) == (loaded.num_players(), bindings.kind_of(loaded))
     assert not games
     assert left_out == {"mean field": 4, "needs another game or a file": 13, "own dice": 4}
 
@@ -94,7 +94,7 @@ def test_chance_follows_the_seed_and_the_odds(games):
 
 
 def test_a_match_that_goes_on_too_long_is_a_draw(games, monkeypatch):
-    monkeypatch.setattr(engine, "MAX_MOVES", 3)
+    monkeypatch.setattr(bindings, "MAX_MOVES", 3)
     table = FakeTable(games["chess"]).expect("ana> e4\nbob> e5\nana> d4\nana< … reason=draw")
     assert table.finished
 

@@ -4,8 +4,9 @@ import pytest
 
 from tests.matches.games import Nim, Tally
 from tests.support.transcripts import Conversation, at_tictactoe
-from tictac.protocol.manual import USAGE
-from tictac.settings import Limits
+from tictac.commands.table import VERBS
+from tictac.config.settings import Limits
+from tictac.protocol.verbs import by_word
 
 MODES = ["text", "json", "board"]
 
@@ -79,7 +80,7 @@ def test_errors_are_the_same_in_every_mode_and_close_nothing(embed, mode):
     talk = at_tictactoe(embed(limits=Limits(matches=2, watching=0)), "cy")
     for name in ("ana", "bob", "cy", "new"):
         talk[name].ok("MOD", mode)
-    for verb in set(USAGE) - {"CON", "HLP", "MOD", "PNG", "BYE"}:
+    for verb in set(by_word(VERBS)) - {"CON", "HLP", "MOD", "PNG", "BYE"}:
         assert talk["new"].ask(verb, ".", "5").code == "not_connected"
     talk.words["w"] = talk["ana"].ok("NEW").match
     talk["ana"].ok("PNG")
@@ -151,11 +152,11 @@ def test_the_commands_that_only_look(embed):
         cy> MOD 1 json
         cy< OK 1
         cy> GMS 1
-        cy< OK 1 {"games":[{"gameID":"nim",…"minSeats":3,"maxSeats":5,"pacing":"turns",…}]}
+        cy< OK 1 {"games":[{"gameID":"nim",…"minSeats":3,"maxSeats":5,"pacing":"turns",…}],…}
         cy> WHO 1 limit=1
         cy< OK 1 {"players":[{"name":"Ana","id":"$id","node":"a"}],"total":3,"next":"Ana"}
         cy> LSG 1
-        cy< OK 1 {"matches":[{"instanceID":"$m",…"open":true,…"players":["cy"]}],"total":1}
+        cy< OK 1 {"matches":[{"instanceID":"$m",…"open":true,…"players":["cy"],…}],"total":1}
         cy> STA 1
         cy< OK 1 {"nodes":[{"name":"a","state":"up","load":…,"matches":1,…}],"node":"a"}
         cy> HLP 1 lea

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tictac.commands.table import VERBS
 from tictac.protocol.commands import Connect, New, Play, Say
 from tictac.protocol.lines import MAX_LINE, LineReader
 from tictac.protocol.parser import Parser
@@ -38,6 +39,11 @@ def read(data, cuts=()):
         ("a°\bb\n".encode("latin-1"), [b"ab"]),
         ("añ°\b\bb\n".encode("latin-1"), [b"ab"]),
         (b"a\n\x08\x08b\n", [b"a", b"b"]),
+        (b"abx\xff\xf7c\n", [b"abc"]),  # Erase Character.
+        (b"a\noops\xff\xf8b\n", [b"a", b"b"]),  # Erase Line.
+        (b"oops\xff\xf4\xff\xfd\x06\xff\xf2b\n", [b"b"]),  # Ctrl-C, with a Synch.
+        (b"\xf2a\n\xffb\n", [b"a", b"b"]),  # A proxy has dropped either byte of a Synch.
+        (b"\x04\x03\x15\x1da\x04\n", [b"a\x04"]),  # Control keys at an empty prompt.
         (b"x" * MAX_LINE + b"\r\n", [b"x" * MAX_LINE]),
         (b"x" * 3 * MAX_LINE + b"\r\nnext\n", [b"x" * (MAX_LINE + 1), b"next"]),
     ],
@@ -81,5 +87,5 @@ def test_a_putty_session_gives_the_same_commands_however_it_is_split(data):
         at = data.draw(st.integers(0, len(line)))
         sent += line[:at] + data.draw(st.sampled_from([b"", WINDOW_SIZE, PUTTY])) + line[at:]
     lines = read(sent, data.draw(st.lists(st.integers(0, len(sent)))))
-    parsed = [Parser({}).parse(line, number > 0, "m") for number, line in enumerate(lines)]
+    parsed = [Parser(VERBS, {}).parse(line, number > 0, "m") for number, line in enumerate(lines)]
     assert parsed == [expected for _, expected in SCRIPT]

@@ -1,6 +1,8 @@
+import secrets
+
 import pytest
 
-from tictac.protocol.names import fold, is_match_id, is_name, match_id, new_token, player_id
+from tictac.protocol.names import TOKEN_BYTES, fold, is_match_id, is_name, match_id, player_id
 
 
 @pytest.mark.parametrize("name", ["a", "7", "a_b-c.d", "Зоя", "李", "हिन्दी", "e\u0301", "語" * 24])
@@ -24,9 +26,12 @@ def test_names_that_are_the_same(one, other):
 
 
 def test_a_player_id_needs_both_the_token_and_the_name():
-    token = new_token()
+    token = secrets.token_hex(TOKEN_BYTES)
     assert player_id(token, "Ana") == player_id(token, "ana")
-    assert player_id(token, "ana") not in (player_id(token, "bob"), player_id(new_token(), "ana"))
+    assert player_id(token, "ana") not in (
+        player_id(token, "bob"),
+        player_id(secrets.token_hex(TOKEN_BYTES), "ana"),
+    )
 
 
 def test_match_ids_are_short_and_never_reused():

@@ -3,10 +3,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tictac import Pos
+from tictac.commands.table import VERBS
 from tictac.protocol import commands as cmd
 from tictac.protocol.errors import ProtocolError
-from tictac.protocol.manual import USAGE
 from tictac.protocol.parser import Parser
+from tictac.protocol.verbs import by_word
 
 M = "bcdfghjk2"
 TOKEN = "0123456789abcdef" * 2
@@ -14,7 +15,12 @@ TOKEN = "0123456789abcdef" * 2
 
 def parse(line, latest=M):
     line = line if isinstance(line, bytes) else line.encode()
-    return Parser({"tictactoe", "nim"}).parse(line, not line.startswith(b"CON"), latest)
+    return Parser(VERBS, {"tictactoe", "nim"}).parse(line, not line.startswith(b"CON"), latest)
+
+
+def test_a_quote_cannot_put_a_space_in_a_cmdid():
+    assert refusal('ACT a=" b"').cmdid == 'a="'
+    assert parse(' REG\t1  password="two  spaces"') == ("1", cmd.Register("two  spaces"))
 
 
 def refusal(line, latest=M):
@@ -53,11 +59,15 @@ def refusal(line, latest=M):
         ("PLA 1 . key=a Go key=B", "1", cmd.Play(M, "key=a Go", "B")),
         ('PLA 1 . {"play": "resign", "key": 7}', "1", cmd.Play(M, "resign", "7")),
         ('PLA 1 . {"play": 5, "key": "a"} key=b', "1", cmd.Play(M, "5", "b")),
+        ('PLA 1 . {"play": "say key=x"}', "1", cmd.Play(M, "say key=x")),
+        (r'PLA 1 . {"play":"say \"} key=x","key":"a"}', "1", cmd.Play(M, 'say "} key=x', "a")),
+        ('PLA 1 . {"play": "say key=x"} key=b', "1", cmd.Play(M, "say key=x", "b")),
+        ('PLA 1 . say "hi key=b', "1", cmd.Play(M, 'say "hi', "b")),
         (
             f'PLA 1 . {{"pos1":{{"x":1}},"pos2":{{"x":2,"y":3,"z":4}},"pieceID":"p",'
             f'"instanceID":"{M}","reason":"why not","unheard":[1]}}',
             "1",
-            cmd.Play(M, "", "", cmd.Pointing(Pos(1, 0), Pos(2, 3, 4), "p")),
+            cmd.Play(M, "", "", cmd.MoveByPosition(Pos(1, 0), Pos(2, 3, 4), "p")),
         ),
         ("MSG 1 . to=bob well  played", "1", cmd.Say(M, "well played", "bob")),
         ("MSG 1 . a\x0cb\x1fc", "1", cmd.Say(M, "a\x0cb\x1fc")),
@@ -125,7 +135,18 @@ def test_errors_echo_the_cmdid_where_one_can_be_read(line, cmdid, code):
         "MSG 1 . to= hello",
         "MOD 1 xml",
         "QUE 1 nim clock=5",
-        "BOT 1 . level=genius",
+        "BOT 1 . depth=3",
+        "QUE 1 nim match.for=bob",
+        "NEW 1 nim clock.increment=3",
+        "NEW 1 nim clock.periods=5",
+        "NEW 1 nim clock.periods=0x30",
+        "NEW 1 nim clock.bank=-1",
+        "NEW 1 nim clock=5 clock.move=5",
+        "NEW 1 nim match.seat=white",
+        "NEW 1 nim match.for=",
+        "NEW 1 nim match.chat=closed",
+        "REM 1 . match.seat=other",
+        "OFR 1 . peace",
         "HIS 1 . after=5",
     ],
     ids=lambda line: line[:40],
@@ -164,7 +185,7 @@ def test_a_forgotten_cmdid_is_shown_the_corrected_command(line):
 def test_another_missing_word_is_shown_the_form_and_no_wrong_guess(line):
     error = refusal(line)
     assert error.code == "bad_argument"
-    assert error.sentence == f"Something is missing. The form is: {USAGE[line[:3]][0]}"
+    assert error.sentence == f"Something is missing. The form is: {by_word(VERBS)[line[:3]].usage}"
 
 
 words = st.sampled_from(
@@ -173,7 +194,7 @@ words = st.sampled_from(
 
 
 @settings(max_examples=200)
-@given(st.sampled_from(sorted(USAGE)), st.lists(words | st.text(max_size=4), max_size=5))
+@given(st.sampled_from(sorted(by_word(VERBS))), st.lists(words | st.text(max_size=4), max_size=5))
 def test_any_line_is_a_command_or_a_protocol_error(verb, rest):
     try:
         cmdid, command = parse(" ".join([verb, *rest]))

@@ -3,7 +3,7 @@
 import random
 import time
 
-from chaos.tables import step_for_gold
+from chaos.players import step_for_gold
 from tests.support.players import eventually
 
 NAMES = ("ana", "bob", "cy")

@@ -2,16 +2,16 @@
 
 import pytest
 
-from chaos.plan import NODES, Fault
+from chaos.cluster import ChaosCluster
+from chaos.plan import NODES, PlannedFault
+from chaos.players import GAMES
 from chaos.run import run
-from chaos.stage import Stage
-from chaos.tables import GAMES
 from tests.reliability.party import Party
 from tests.support.nodes import free_port
 from tests.support.patches import patched
 from tests.support.players import eventually
 from tests.support.postgres import require_postgres
-from tictac.messages import LINK_VERSION
+from tictac.cluster.messages import LINK_VERSION
 
 
 def pair(cluster, store):
@@ -92,21 +92,21 @@ async def test_no_caller_notices_a_rolling_restart_under_load(store, tmp_path):
     if store == "postgresql":
         require_postgres()
     ways = zip(NODES, ["sigterm", "command", "sigterm"], strict=True)
-    with Stage(store, tmp_path) as stage:
-        rounds = [(Fault("drain", node, 0, how),) for node, how in ways]
+    with ChaosCluster(store, tmp_path) as stage:
+        rounds = [(PlannedFault("drain", node, 0, how),) for node, how in ways]
         result = await run(stage, rounds, games=list(GAMES))
 
     assert result.violations == []
     assert len(result.waits) == len(NODES)
     assert result.reconnections >= sum(players + 1 for players, _ in GAMES.values())
-    assert not any(story.stray for story in result.record.values())
+    assert not any(story.may_end_by for story in result.record.values())
 
 
 def test_a_node_of_a_newer_link_version_is_refused(cluster, tmp_path):
     a = cluster.add("a").start()
     ana = a.player("ana")
     usual = cluster.environment
-    newer = "import tictac.messages\ntictac.messages.LINK_VERSION += 1\n"
+    newer = "import tictac.cluster.messages\ntictac.cluster.messages.LINK_VERSION += 1\n"
     cluster.environment = usual | patched(tmp_path, newer)
 
     where = ["--name", f"b@127.0.0.1:{free_port()}", "--port", free_port()]

@@ -191,14 +191,15 @@ def test_a_match_whose_game_is_missing_or_changed_waits_for_its_rules(cluster, n
     for flags, rules, cause in [
         ([], "", "the game coin is not installed"),
         (COIN, "renumbered", "it follows version 1 of the rules, not 2"),
-        (COIN, "stricter", "the rules now refuse change 1"),
     ]:
         ana = restart(flags, rules)
         assert f"Match {match} is set aside: {cause}" in node.log
         refusal = ana.ask("PLA", match, 1)
         assert refusal.code == "unavailable" and "can't be loaded" in refusal.text
+        assert cause in refusal.text
         ana.ok("OBS", other)
     assert restart(COIN, "").ok("PLA", match, 1)["pile"] == "3"
+    assert restart(COIN, "stricter").ok("PLA", match, 1)["pile"] == "4"
 
 
 def test_finished_matches_are_kept_for_the_set_time(node, path):

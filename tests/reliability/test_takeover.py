@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from chaos.cable import Cable
+from chaos.proxy import DatabaseProxy
 from tests.reliability.party import Deadlines, Party, settle
 from tests.support.players import eventually
 from tests.support.relay import Relay
@@ -44,7 +44,7 @@ def test_a_lone_node_takes_its_matches_back_and_charges_nobody(cluster, database
 @pytest.fixture
 def rivals(cluster, database):
     """a owns a match in which it is the turn of its client ana. bob plays on b."""
-    with Relay() as relay, Cable(database) as cable, contextlib.closing(cluster):
+    with Relay() as relay, DatabaseProxy(database) as cable, contextlib.closing(cluster):
         a = relay.add(cluster, "a", store=cable.url).start()
         ana = a.player("ana")
         match = ana.ok("NEW").match

@@ -10,7 +10,7 @@ def draws(count):
 
 
 def test_a_seed_always_gives_the_same_draws():
-    """Stored matches replay through these, so they may never change."""
+    """Stored matches are replayed with these draws, so the results must never change."""
     chance = Chance(b"seed")
     assert (chance.below(10**6), chance.next().below(10**6)) == (608371, 7290)
     assert "".join(chance.shuffled("abcdef")) == "dfebac"

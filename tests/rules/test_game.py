@@ -1,9 +1,12 @@
+import copy
+
 import pytest
 
 from tests.matches.games import Heap, Nim
 from tests.testing.faulty import Race
-from tictac import Action, Chance, Game, Refusal, View
+from tictac import Action, Card, Chance, Game, Piece, Pos, Refusal, Tile, View, Zone
 from tictac.games.tictactoe import TicTacToe
+from tictac.protocol.forms import Clock
 
 
 class Unannotated(Game):
@@ -51,3 +54,11 @@ def test_a_refusal_offers_only_so_many_moves():
 def test_help_is_the_docstring_unless_it_is_given():
     assert Race.help == Listing.help == "Add 1 or 2 in turn. Whoever reaches 10 wins."
     assert TicTacToe.help.startswith("Get three in a row.")
+
+
+@pytest.mark.parametrize(
+    "value",
+    [Action("5"), Clock(3, 2), Piece("x", Pos(0, 0), "X"), Tile("#"), Zone("hand", (Card(),))],
+)
+def test_what_the_first_release_could_keep_in_a_set_still_can_be(value):
+    assert copy.copy(value) in {value}

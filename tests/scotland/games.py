@@ -2,9 +2,9 @@
 
 from scotland.rules import ScotlandYard
 from tictac import Refusal, Setup
-from tictac.matches import referee
-from tictac.matches.table import Player
-from tictac.store.events import Joined, Played
+from tictac.engine import referee
+from tictac.engine.events import Joined, Played
+from tictac.engine.state import Player
 
 YARD = ScotlandYard()
 
@@ -12,20 +12,20 @@ YARD = ScotlandYard()
 class Match:
     def __init__(self, joiners=1, game=YARD, **options):
         self.game = game
-        self.table = referee.create(game, "m", Player("fugitive", "fugitive"), Setup(options))
+        self.current = referee.create(game, "m", Player("fugitive", "fugitive"), Setup(options))
         for _ in range(joiners):
             self.join()
 
     def apply(self, change):
         """Make a change, or return the refusal."""
-        after = referee.apply(self.game, self.table, change)
+        after = referee.apply(self.game, self.current, change)
         if isinstance(after, Refusal):
             return after
-        self.table = after
+        self.current = after
         return None
 
     def join(self):
-        name = f"d{self.table.seq}"
+        name = f"d{self.current.seq}"
         return self.apply(Joined(name, name))
 
     def move(self, seat, square):
@@ -39,10 +39,10 @@ class Match:
         return self
 
     def view(self, seat=0):
-        return self.game.view(self.table.state, seat)
+        return self.game.view(self.current.state, seat)
 
     def legal(self, seat):
-        return list(self.game.legal_moves(self.table.state, seat))
+        return list(self.game.legal_moves(self.current.state, seat))
 
     @property
     def status(self):
@@ -50,4 +50,4 @@ class Match:
 
     @property
     def ending(self):
-        return self.table.winners, self.table.reason
+        return self.current.winners, self.current.reason

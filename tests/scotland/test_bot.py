@@ -21,11 +21,11 @@ def captures(fugitive, detective, detectives, matches=MATCHES):
     chance, won, rounds = Chance(b"yard"), 0, 0
     for _ in range(matches):
         match = Match(detectives)
-        while match.table.turn:
-            seat, chance = match.table.turn[0], chance.next()
+        while match.current.turn:
+            seat, chance = match.current.turn[0], chance.next()
             action = (detective if seat else fugitive)(match, seat, chance)
             assert match.move(seat, action.move) is None
-        won += 0 not in match.table.winners
+        won += 0 not in match.current.winners
         rounds += match.status["round"]
     return won, rounds
 

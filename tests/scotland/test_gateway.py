@@ -7,32 +7,11 @@ import pytest
 
 from scotland import gateway, relay
 from tests.scotland.games import YARD
+from tests.scotland.originals import Original
 from tests.support.nodes import free_port
-from tests.support.players import PATIENCE, eventually
+from tests.support.players import eventually
 
 ALONE = "-1, -1, -1, -1, -1"
-
-
-class Original:
-    """Reads and writes lines as the original client does."""
-
-    def __init__(self, port):
-        self.socket = socket.create_connection(("127.0.0.1", port), timeout=PATIENCE)
-        self._file = self.socket.makefile("rb")
-
-    def send(self, *lines):
-        self.socket.sendall("".join(f"{line}\n" for line in lines).encode())
-
-    def read(self):
-        """The next line, with its ending; empty once the server has closed."""
-        return self._file.readline().decode()
-
-    def rest(self):
-        return self._file.read().decode()
-
-    def close(self):
-        self._file.close()
-        self.socket.close()
 
 
 @pytest.fixture

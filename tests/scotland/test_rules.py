@@ -1,9 +1,9 @@
 import pytest
 
-from scotland.chase import FEATS
+from scotland.state import FEATS
 from tests.scotland.games import YARD, Match
 from tictac import Pos, Setup
-from tictac.store.events import Left, TimedOut
+from tictac.engine.events import Left, TimedOut
 
 ROOK_FROM_0 = {0, 1, 2, 3, 4, 5, 6, 7, 8, 16, 24, 32, 40, 48, 56}
 QUEEN_FROM_42 = {*range(40, 48), *range(2, 64, 8), 24, 33, 51, 60, 56, 49, 35, 28, 21, 14, 7}
@@ -25,7 +25,7 @@ def test_lines_do_not_wrap_around_the_edge():
 def test_what_is_no_square_is_refused_and_uses_no_turn(text):
     match = Match()
     assert "0 to 63" in match.move(1, text).reason
-    assert match.table.turn == (0, 1)
+    assert match.current.turn == (0, 1)
 
 
 @pytest.mark.parametrize(
@@ -56,12 +56,12 @@ def test_detectives_win_together():
 
 
 def test_swapping_squares_is_no_capture():
-    assert Match().play((2, 1), (1, 2)).table.phase == "playing"
+    assert Match().play((2, 1), (1, 2)).current.phase == "playing"
 
 
 def test_the_fugitive_wins_after_25_rounds():
     match = Match().play(*[(42, 0)] * 24)
-    assert match.table.phase == "playing"
+    assert match.current.phase == "playing"
     assert match.play((42, 0)).ending == ((0,), "win")
 
 
@@ -77,15 +77,15 @@ def test_a_lone_fugitive_moves_but_no_round_counts():
 def test_a_round_whose_only_detective_left_does_not_count():
     match = Match().play((43,))
     match.apply(Left(1, "resign"))
-    assert (match.status["round"], match.status["fugitive"], match.table.turn) == (0, 43, (0,))
+    assert (match.status["round"], match.status["fugitive"], match.current.turn) == (0, 43, (0,))
 
 
 def test_a_late_joiner_shows_on_0_and_captures_nobody_until_the_next_round():
     match = Match().play((2, 8), (0,))
     match.join()
-    assert (match.status["detectives"], match.table.turn) == ((8, 0, -1, -1, -1), (1,))
+    assert (match.status["detectives"], match.current.turn) == ((8, 0, -1, -1, -1), (1,))
     match.move(1, 9)
-    assert (match.table.phase, match.table.turn) == ("playing", (0, 1, 2))
+    assert (match.current.phase, match.current.turn) == ("playing", (0, 1, 2))
     assert match.play((0, 9, 0)).ending == ((1, 2), "win")
 
 
@@ -98,7 +98,7 @@ def test_a_leavers_move_goes_with_them_and_their_seat_is_the_next_one_taken():
     assert "plan" not in [piece.id for piece in match.view(1).pieces]
     match.move(0, 2)
     match.move(2, 8)
-    assert (match.table.phase, match.status["detectives"]) == ("playing", (0, 8, -1, -1, -1))
+    assert (match.current.phase, match.status["detectives"]) == ("playing", (0, 8, -1, -1, -1))
 
 
 def test_the_fugitive_loses_by_leaving_and_is_shown():
@@ -138,7 +138,7 @@ def test_a_sealed_move_shows_to_its_player_alone():
 
 
 def test_a_state_survives_the_store():
-    state = Match(2).play((2, 1, 0), (1, 2, 0), (9, 2, 0), (10, 3)).table.state
+    state = Match(2).play((2, 1, 0), (1, 2, 0), (9, 2, 0), (10, 3)).current.state
     assert state.plans and state.feats
     assert YARD.decode(YARD.encode(state)) == state
 
@@ -157,7 +157,7 @@ EARNINGS = [
 
 @pytest.mark.parametrize(("rounds", "earned"), EARNINGS)
 def test_achievements(rounds, earned):
-    state = Match(len(rounds[0]) - 1, rounds="5").play(*rounds).table.state
+    state = Match(len(rounds[0]) - 1, rounds="5").play(*rounds).current.state
     assert {(feat.seat, feat.title) for feat in YARD.achievements(state)} == earned
 
 

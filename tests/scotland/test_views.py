@@ -1,6 +1,7 @@
 """Two matches that differ only in hidden squares give detectives and observers the same bytes."""
 
 import itertools
+import re
 from dataclasses import dataclass
 
 import pytest
@@ -11,13 +12,13 @@ from msgspec.structs import replace
 from scotland.city import QUEEN_MOVES, SQUARES
 from scotland.rules import ScotlandYard
 from tests.scotland.games import YARD, Match
-from tictac.matches import telling
-from tictac.matches.scene import Scene
-from tictac.store.events import Joined, Left, Played, TimedOut
+from tictac.engine.events import Joined, Left, Played, TimedOut
+from tictac.engine.notices import notices
+from tictac.engine.renderer import Renderer
 
 MODES = ("text", "json", "board")
 ROUNDS = "10"
-ASIDES = (
+EXTRA_COMMANDS = (
     "OBS 1 {match}",
     "LEA 1 {match}",
     "LSG 1",
@@ -34,7 +35,7 @@ randoms = st.randoms(use_true_random=True)
 
 @dataclass
 class Hop:
-    """A round of the first match, as it binds the fugitive of the second."""
+    """One round of the first match, with the squares that the second's fugitive may end it on."""
 
     step: int | None
     """Which step of the script moved the fugitive, if any did."""
@@ -42,10 +43,10 @@ class Hop:
 
 
 def some_change(random, match, clock):
-    table, dice = match.table, random.random()
-    detectives = table.taken()[1:]
+    current, dice = match.current, random.random()
+    detectives = current.taken()[1:]
     if dice < 0.12:
-        name = f"d{table.seq}"
+        name = f"d{current.seq}"
         return Joined(name, name)
     if dice < 0.17 and detectives:
         return Left(random.choice(detectives), "resign")
@@ -53,23 +54,23 @@ def some_change(random, match, clock):
         return TimedOut()
     if dice < 0.32 and detectives:  # A guess: mostly illegal, or out of turn.
         return Played(random.choice(detectives), str(random.choice(SQUARES)))
-    seat = random.choice(table.turn)
+    seat = random.choice(current.turn)
     return Played(seat, random.choice(match.legal(seat)).move)
 
 
 def twins(random, clock=True):
     """Two scripts of a whole match, alike but for squares that the rules keep hidden."""
     match, script, hops, step = Match(0, rounds=ROUNDS), [], [], None
-    while match.table.turn:
-        before = match.table
+    while match.current.turn:
+        before = match.current
         script.append(some_change(random, match, clock) if len(script) < 70 else Left(0, "resign"))
         if match.apply(script[-1]) is None and before.turn[0] == 0 and is_hidden_move(script[-1]):
             step = len(script) - 1
-        status, over = match.status, not match.table.turn
-        if match.table.lap != before.lap or over:
+        status, over = match.status, not match.current.turn
+        if match.current.lap != before.lap or over:
             searched = {status["detectives"][seat - 1] for seat in before.round.members if seat}
             shown = over or status["round"] % 5 == 3
-            moved = step if match.table.lap != before.lap else None
+            moved = step if match.current.lap != before.lap else None
             hops.append(Hop(moved, {status["fugitive"]} if shown else set(SQUARES) - searched))
             step = None
     other = list(script)
@@ -104,14 +105,14 @@ def all_that_is_rendered(game, script):
     """After each step, every text that a node could make for anybody but the fugitive."""
     match, texts = Match(0, game, rounds=ROUNDS), []
     for change in script:
-        before = match.table
+        before = match.current
         texts.append(match.apply(change))
-        scene = Scene(game, match.table, "a")
-        texts += [item for item in telling.news(scene, before) if item[0] != 0]
-        for seat, mode in itertools.product((*match.table.taken()[1:], None), MODES):
-            texts += [scene.reply(seat, mode, arriving=True), scene.changed(seat, mode)]
-            if not match.table.turn:
-                texts.append(scene.finished(seat, mode))
+        renderer = Renderer(game, match.current, "a")
+        texts += [item for item in notices(game, before.state, match.current) if item[0] != 0]
+        for seat, mode in itertools.product((*match.current.taken()[1:], None), MODES):
+            texts += [renderer.reply(seat, mode, arriving=True), renderer.changed(seat, mode)]
+            if not match.current.turn:
+                texts.append(renderer.finished(seat, mode))
     return texts
 
 
@@ -140,7 +141,7 @@ def test_the_comparison_notices_one_leaked_bit():
         check()
 
 
-class Performance:
+class ScriptRunner:
     """Plays a script on a node, while detectives and observers ask whatever they can."""
 
     def __init__(self, node):
@@ -157,12 +158,12 @@ class Performance:
         self.connections.append(person)
         return person
 
-    def perform(self, change):
+    def apply(self, change):
         if isinstance(change, Joined):
             person = self.people.get(change.name) or self.enter(change.name, self.some_mode())
             reply = person.ask("ACC", self.match)
         else:
-            person = self.people[self.model.table.player(change.seat).name]
+            person = self.people[self.model.current.player(change.seat).name]
             reply = person.ask("PLA", self.match, getattr(change, "move", "resign"))
         refusal = self.model.apply(change)
         assert reply.code == (refusal.code if refusal else "OK")
@@ -170,13 +171,13 @@ class Performance:
     def some_mode(self):
         return MODES[len(self.connections) % 3]
 
-    def digress(self, who, aside):
+    def send_extra(self, who, extra):
         name = list(self.people)[1:][who % (len(self.people) - 1)]
-        if aside == "resume":
+        if extra == "resume":
             self.people[name].ok("PNG")
             self.enter(name, self.some_mode())
         else:
-            self.people[name].say(aside.format(match=self.match))
+            self.people[name].say(extra.format(match=self.match))
 
     def close(self):
         """All the lines that everybody but the fugitive was sent."""
@@ -187,27 +188,32 @@ class Performance:
                 pass
             person.close()
         heard = (person.heard for person in self.connections[1:])
-        return [[line.text.replace(self.match, "MATCH") for line in lines] for lines in heard]
+        texts = ([line.text.replace(self.match, "MATCH") for line in lines] for lines in heard)
+        return [[re.sub(r'"at":[0-9.]{10,}', '"at":TIME', it) for it in lines] for lines in texts]
 
 
-def test_nothing_sent_depends_on_hidden_squares(embed):
+def test_nothing_sent_depends_on_hidden_squares(embed, monkeypatch):
+    # A chapter and a page of history also end when they have taken long, which would differ from
+    # run to run. The chapter shows in `next`.
+    monkeypatch.setattr("tictac.engine.replay.CHAPTER_SECONDS", 600)
+    monkeypatch.setattr("tictac.matches.history.PAGE_SECONDS", 60)
     node = embed(YARD)
 
-    def all_that_is_sent(script, asides):
-        performance = Performance(node)
-        for change, aside in zip(script, asides, strict=True):
-            performance.perform(change)
-            performance.digress(*aside)
-        return performance.close()
+    def all_that_is_sent(script, extras):
+        runner = ScriptRunner(node)
+        for change, extra in zip(script, extras, strict=True):
+            runner.apply(change)
+            runner.send_extra(*extra)
+        return runner.close()
 
     @settings(max_examples=12, phases=["generate"])
     @given(randoms)
     def check(random):
         first, second = twins(random, clock=False)
-        asides = [(random.randrange(100), random.choice(ASIDES)) for _ in first[2:]]
+        extras = [(random.randrange(100), random.choice(EXTRA_COMMANDS)) for _ in first[2:]]
         # A finished match's history is public, so the last look at it comes just before the end.
-        asides += [(random.randrange(100), aside) for aside in ("HIS 1 {match}", "OBS 1 {match}")]
-        assert all_that_is_sent(first, asides) == all_that_is_sent(second, asides)
+        extras += [(random.randrange(100), extra) for extra in ("HIS 1 {match}", "OBS 1 {match}")]
+        assert all_that_is_sent(first, extras) == all_that_is_sent(second, extras)
 
     check()
 

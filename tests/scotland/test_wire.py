@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scotland.wire import Splitter
+from scotland.wire import InputParser
 
 
 @pytest.mark.parametrize(
-    ("line", "order"),
+    ("line", "expected"),
     [
         *[(line, 7) for line in (b"7", b"7\r", b" 7 ", b"+7", b"007")],
         *[(line, "quit") for line in (b"Q", b"Q\r")],
@@ -16,13 +16,13 @@ from scotland.wire import Splitter
         ],
     ],
 )
-def test_a_line_is_one_order(line, order):
-    assert Splitter().feed(line + b"\n") == [order]
+def test_a_line_is_one_input(line, expected):
+    assert InputParser().feed(line + b"\n") == [expected]
 
 
 @given(st.lists(st.sampled_from([b"4", b"2", b"\n", b"\r", b"Q", b"\0", b" " * 62, b"0" * 99])))
 def test_packets_do_not_matter(packets):
-    splitter = Splitter()
-    orders = [order for packet in packets for order in splitter.feed(packet)]
-    assert orders == Splitter().feed(b"".join(packets))
-    assert len(orders) == packets.count(b"\n")
+    parser = InputParser()
+    inputs = [expected for packet in packets for expected in parser.feed(packet)]
+    assert inputs == InputParser().feed(b"".join(packets))
+    assert len(inputs) == packets.count(b"\n")

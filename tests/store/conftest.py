@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.pgbouncer import pooled, pooler  # noqa: F401
 from tests.support.postgres import database, postgres  # noqa: F401
 
 

@@ -1,9 +1,10 @@
-"""Made-up logs, and ways to wait, for the tests of every store."""
+"""Made-up logs and a polling helper, for the tests of every store."""
 
 import asyncio
 import time
 
-from tictac.store.events import Played, Snapshot
+from tictac.engine.events import Played, Snapshot
+from tictac.store.base import Sleeper
 
 GAMES = ["tictactoe"]
 
@@ -18,6 +19,10 @@ def move(number):
 
 def of(match, *events):
     return [(match, event) for event in events]
+
+
+def sleeper(match, due, *names, invited=()):
+    return Sleeper(match, due, {f"id-{name}": name for name in names}, invited, b"\0summary")
 
 
 def logs(chapters):

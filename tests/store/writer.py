@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tests.store.logs import GAMES, move, opening
 from tictac.store.postgres.store import PostgresStore
-from tictac.store.sqlite import ledger
+from tictac.store.sqlite import database
 from tictac.store.sqlite.store import SqliteStore
 
 MATCHES = "abcde"
@@ -14,12 +14,12 @@ MATCHES = "abcde"
 
 def store_at(place):
     if place.startswith("postgresql:"):
-        return PostgresStore(place, node="ann", keep=60, lease=0.3)
+        return PostgresStore(place, node="ann", keep=60, lease=0.3, timeout=10)
     return SqliteStore(Path(place), keep=60)
 
 
 async def write(place):
-    ledger.FOLD_EVENTS = 12  # So that kills land in folds too.
+    database.FOLD_EVENTS = 12  # So that kills land in folds too.
     store = store_at(place)
     await store.open()
     chapters = await store.claim(GAMES, 1)

@@ -5,26 +5,36 @@ import threading
 
 from tests.support.nodes import free_port
 from tests.support.players import PATIENCE, Player
-from tictac.cluster.address import Address
+from tictac.accounts.hashing import PasswordHashing
+from tictac.config.address import NodeAddress
+from tictac.config.settings import Settings
 from tictac.games.tictactoe import TicTacToe
-from tictac.node import Node
-from tictac.settings import Settings
+from tictac.node.node import Node
 from tictac.store.memory import MemoryStore
+from tictac.store.records.sqlite import MemoryRecords
+from tictac.system.environment import REAL
 
 
 class EmbeddedNode:
     """Runs on asyncio's own loop, where node processes run on uvloop."""
 
-    def __init__(self, *games, store=None, name="a", **settings):
-        address = Address(name, "127.0.0.1", free_port())
+    def __init__(
+        self, *games, store=None, name="a", records=None, hashing=None, environment=REAL, **settings
+    ):
+        address = NodeAddress(name, "127.0.0.1", free_port())
         settings = Settings(**{"cookie": "embedded", "address": address, "port": 0, **settings})
         by_name = {game.name: game for game in (TicTacToe(), *games)}
-        self.node = Node(settings, by_name, store or MemoryStore())
+        parts = {"records": records or MemoryRecords(), "hashing": hashing or PasswordHashing()}
+        self.node = Node(settings, by_name, store or MemoryStore(), environment, **parts)
         self._players = []
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
         self._thread.start()
-        self.run(self.node.__aenter__())
+        try:
+            self.run(self.node.__aenter__())
+        except BaseException:
+            self._end_loop()
+            raise
         self.port = self.node.port
 
     def run(self, coroutine):
@@ -54,6 +64,9 @@ class EmbeddedNode:
         try:
             self.run(self.node.__aexit__())
         finally:
-            self._loop.call_soon_threadsafe(self._loop.stop)
-            self._thread.join(PATIENCE)
-            self._loop.close()
+            self._end_loop()
+
+    def _end_loop(self):
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join(PATIENCE)
+        self._loop.close()

@@ -46,6 +46,8 @@ class NodeProcess:
         self.address = f"{name}@{host}:{self.link_port}"
         self.log_path = cluster.folder / f"{name}-{self.port}.log"
         self.process = None
+        self.program = TICTAC
+        """The `tictac` command that the next start runs."""
 
     @property
     def log(self):
@@ -58,7 +60,8 @@ class NodeProcess:
     def launch(self):
         self.log_path.touch()
         self._banners = self.log.count("Play:")
-        command = [*TICTAC, "node", "--name", self.address, "--port", str(self.port), *self.flags]
+        where = ["--name", self.address, "--port", str(self.port)]
+        command = [*self.program, "node", *where, *self.flags]
         with self.log_path.open("ab") as log:
             # The pipe ends the node if the tests themselves are killed.
             self.process = subprocess.Popen(
@@ -147,9 +150,9 @@ class Cluster:
         names = {node.name for node in nodes}
         eventually(lambda: all(names <= node.sees() for node in nodes))
 
-    def run(self, *arguments, timeout=60):
+    def run(self, *arguments, timeout=60, program=None):
         """Run a `tictac` command with this cluster's cookie."""
-        command = [*TICTAC, *map(str, arguments)]
+        command = [*(program or TICTAC), *map(str, arguments)]
         return subprocess.run(
             command, capture_output=True, text=True, env=self.environment, timeout=timeout
         )
@@ -162,12 +165,15 @@ class Cluster:
                 node.kill()
 
 
-def new_match_on(owner, player, *arguments):
-    """Create matches until one lands on the node `owner`, resigning the others."""
-    for _ in range(200):
-        reply = player.ok("NEW", *arguments)
+def new_match_on(owner, player, *arguments, verb="NEW"):
+    """Create matches until one lands on the node `owner`, which gets none while it seems busy."""
+
+    def attempt():
+        reply = player.ok(verb, *arguments)
         if reply["node"] == owner.name:
             return reply
         player.ok("PLA", reply.match, "resign")
         player.update("matchFinished")
-    raise AssertionError(f"no match was placed on {owner.name}")
+        return None
+
+    return eventually(attempt)

@@ -16,11 +16,13 @@ import socket
 import subprocess
 import tempfile
 import time
-from contextlib import contextmanager, suppress
+from contextlib import asynccontextmanager, contextmanager, suppress
 from pathlib import Path
 
 import psutil
 import pytest
+
+from tests.store.logs import until
 
 USER = "tictac"
 PASSWORD = "s3cret-for-tests"
@@ -28,16 +30,22 @@ MISSING = "PostgreSQL is not installed (apt-get install postgresql)"
 
 
 def find_programs():
-    """The folder of the newest installed server's programs, or None."""
+    """The folder of the newest installed server's programs, or None. POSTGRES_BIN overrides it."""
+    if chosen := os.environ.get("POSTGRES_BIN"):
+        return Path(chosen)
     found = Path("/usr/lib/postgresql").glob("*/bin/initdb")
     newest = max(found, key=lambda path: float(path.parts[-3]), default=shutil.which("initdb"))
     return None if newest is None else Path(newest).resolve().parent
 
 
+def require(found, reason):
+    """Skip the test where a program is missing, but fail it in CI."""
+    if not found:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
+
+
 def require_postgres():
-    """Skip the test where there is no server to start, but fail it in CI."""
-    if find_programs() is None:
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(MISSING)
+    require(find_programs(), MISSING)
 
 
 class Postgres:
@@ -53,21 +61,22 @@ class Postgres:
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
         self._fsync = fsync
-        self._folder = Path(tempfile.mkdtemp(prefix="tictac-postgres-"))
+        self.folder = Path(tempfile.mkdtemp(prefix="tictac-postgres-"))
+        """It also holds the server's Unix socket."""
         self._names = (f"db{number}" for number in itertools.count())
         self._process = None
         # The server refuses to run as root.
-        self._owner = {"user": "postgres", "group": "postgres"} if os.geteuid() == 0 else {}
-        if self._owner:
-            shutil.chown(self._folder, **self._owner)
+        self.owner = {"user": "postgres", "group": "postgres"} if os.geteuid() == 0 else {}
+        if self.owner:
+            shutil.chown(self.folder, **self.owner)
 
     def __enter__(self):
         try:
-            secret = self._folder / "password"
+            secret = self.folder / "password"
             secret.write_text(PASSWORD)
             secret.chmod(0o644)
             options = ["--no-sync", "--no-locale", "-E", "UTF8", "-A", "password", "-U", USER]
-            self.run("initdb", *options, f"--pwfile={secret}", "data", **self._owner)
+            self.run("initdb", *options, f"--pwfile={secret}", "data", **self.owner)
             self.start()
         except BaseException:
             self.__exit__()
@@ -76,7 +85,7 @@ class Postgres:
 
     def __exit__(self, *_):
         self.stop(crash=True)
-        shutil.rmtree(self._folder)
+        shutil.rmtree(self.folder)
 
     @property
     def pid(self):
@@ -105,7 +114,7 @@ class Postgres:
         """The output of one of PostgreSQL's programs, which must succeed."""
         command = [self._programs / program, *arguments]
         done = subprocess.run(
-            command, cwd=self._folder, capture_output=True, text=True, timeout=60, **options
+            command, cwd=self.folder, capture_output=True, text=True, timeout=60, **options
         )
         if done.returncode:
             raise RuntimeError(f"{program} failed: {done.stderr}")
@@ -118,15 +127,15 @@ class Postgres:
         settings = {
             "listen_addresses": "127.0.0.1",
             "port": self.port,
-            "unix_socket_directories": "",
+            "unix_socket_directories": self.folder,
             "shared_buffers": "32MB",
             "fsync": "on" if self._fsync else "off",
         }
         command = [self._programs / "postgres", "-D", "data"]
         command += [f"--{name}={value}" for name, value in settings.items()]
-        with (self._folder / "log").open("a") as log:
+        with (self.folder / "log").open("a") as log:
             self._process = subprocess.Popen(
-                command, cwd=self._folder, stdout=log, stderr=log, **self._owner
+                command, cwd=self.folder, stdout=log, stderr=log, **self.owner
             )
         self._wait_until_ready()
 
@@ -160,13 +169,33 @@ class Postgres:
                 self.sql("SELECT 1")
                 return
             time.sleep(0.02)
-        raise RuntimeError(f"PostgreSQL did not start:\n{(self._folder / 'log').read_text()}")
+        raise RuntimeError(f"PostgreSQL did not start:\n{(self.folder / 'log').read_text()}")
 
 
 def _signal_all(processes, number):
     for process in processes:
         with suppress(psutil.NoSuchProcess):
             process.send_signal(number)
+
+
+@asynccontextmanager
+async def standby_missing(admin):
+    """Commits wait for a standby that never comes."""
+
+    async def require(names):
+        async def in_force():
+            return await admin.fetchval("SHOW synchronous_standby_names") == names
+
+        await admin.execute(f"ALTER SYSTEM SET synchronous_standby_names = '{names}'")
+        await admin.execute("SELECT pg_reload_conf()")
+        await until(in_force)
+        await admin.execute("CHECKPOINT")  # The checkpointer is what puts it into effect.
+
+    await require("absent")
+    try:
+        yield
+    finally:
+        await require("")
 
 
 @pytest.fixture(scope="module")

@@ -7,7 +7,7 @@
 `…` matches anything. `$m` matches one word, and from then on stands for it, in both directions.
 """
 
-from tictac.testing.transcript import Words, steps
+from tictac.testing.transcript import Captures, steps
 
 
 class Conversation:
@@ -15,7 +15,7 @@ class Conversation:
 
     def __init__(self, node, *logged_in):
         self.node = node
-        self.words = Words()
+        self.words = Captures()
         self._people = {}
         for name in logged_in:
             self.words[f"{name}_token"] = self[name].log_in(name).token

@@ -2,8 +2,6 @@ import contextlib
 import re
 from copy import copy
 
-import pytest
-
 from tests.client.support import Clients, next_event, until
 from tests.support.examples import CONNECT_FOUR, CRAZY_EIGHTS
 from tests.support.nodes import free_port
@@ -11,11 +9,6 @@ from tests.widgets.support import sees, shown
 from tictac.client import Message
 from tictac.terminal.app import PlayApp
 from tictac.terminal.tokens import SavedToken
-
-
-@pytest.fixture(autouse=True)
-def own_state_folder(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
 
 
 @contextlib.asynccontextmanager
@@ -64,9 +57,11 @@ async def test_a_family_takes_one_line_of_the_lobby_and_can_be_searched(embed):
         await on("many (50)…", "down", "enter")
         await on("Number 0", *"ber 4")
         await on("Number 49", "down", "enter")
-        await on("Play a strong bot", "enter")
+        await on("Play a bot", "enter")
+        await on("Level", "enter")
         await on("Your move", "question_mark")
-        await on("Drop discs")
+        await on("Drop discs", "escape")
+        await on("Your move")
         assert [state.game for state in app.client.states.values()] == ["many.n40"]
         assert any(re.search(" +".join("1234567"), line) for line in shown(app))
 
@@ -74,17 +69,21 @@ async def test_a_family_takes_one_line_of_the_lobby_and_can_be_searched(embed):
 async def test_a_card_game_from_a_file_is_playable(embed):
     async with playing(embed(CRAZY_EIGHTS).port) as (app, on, _):
         await on("Crazy Eights", "enter")
-        await on("Play a strong bot", "down", "enter")
+        await on("Play a bot", "enter")
+        await on("Level", "left", "enter")
         await on("Your hand")
         (dealt,) = app.client.states.values()
         await on("Your move", "enter")
+        if dealt.actions[0].piece.startswith("8"):  # The player is asked for a suit.
+            await on("Your move", "enter")
         await until(lambda: app.client.states[dealt.match].zones[2] != dealt.zones[2])
 
 
 async def test_play_a_bot_and_resign(embed):
     async with playing(embed().port) as (_, on, _):
         await on("Tic-tac-toe", "enter")
-        await on("Play a strong bot", "enter")
+        await on("Play a bot", "enter")
+        await on("Level", "enter")
         await on("Your move", "Q")
         await on("Give up your seat", "enter")
         await on("bot1 won by resignation")
@@ -123,3 +122,20 @@ async def test_seats_from_a_closed_terminal_are_taken_over_only_on_request(embed
 async def test_no_server_is_explained():
     async with playing(free_port()) as (_, on, _):
         await on("Can't reach")
+
+
+async def test_an_observer_is_marked_and_no_wrapped_line_passes_for_a_message(embed):
+    node = embed()
+    async with playing(node.port) as (app, on, connect):
+        bob, cy = await connect("bob", node), await connect("cy", node)
+        match = (await bob.new()).match
+        await on("1/2  bob", "right")
+        await on("1/2  bob", "enter")
+        await on("Waiting for bob")
+        await cy.observe(match)
+        await cy.say(match, "x" * 200 + " bob:" + "y" * 20)
+        assert (await next_event(bob, Message)).observer
+        await on("(watching) cy:")
+        await on("bob:y")
+        column = next(line.index("(watching)") for line in shown(app) if "(watching)" in line)
+        assert next(line.index("bob:y") for line in shown(app) if "bob:y" in line) > column

@@ -1,4 +1,4 @@
-"""A sound game, and one for each way of going wrong."""
+"""A correct game, and a faulty variant for each kind of fault."""
 
 import random
 import time
@@ -161,6 +161,11 @@ class ListsResign(Race):
 class ForgetsToReturn(Race):
     def play(self, state, seat, move):
         super().play(state, seat, move)
+
+
+class GivesAMissingSeat(Race):
+    def turn(self, state):
+        return [7]
 
 
 class GivesABareSeat(Race):

@@ -4,14 +4,15 @@ import pytest
 
 from tests.testing import faulty
 from tictac.plugins import load_games
-from tictac.testing import FakeTable, Fault, check, watching
-from tictac.testing.checking import Trial, examine
+from tictac.testing import FakeTable, Fault, check, contract
+from tictac.testing.checking import examine
+from tictac.testing.findings import CheckOptions
 
-TRIAL = Trial(matches=40, max_moves=50, slow=10)
+OPTIONS = CheckOptions(matches=40, max_moves=50, slow=10)
 
 
-def findings(game, trial=TRIAL):
-    return examine(game, trial).findings
+def findings(game, options=OPTIONS):
+    return examine(game, options).findings
 
 
 def reproduce(finding):
@@ -52,6 +53,12 @@ def test_a_fault_is_found_once_with_a_script_that_shows_it_again(game, kind, wor
     assert again.value.kind == kind
 
 
+def test_a_traceback_leaves_out_the_servers_own_frames():
+    (finding,) = findings(faulty.GivesAMissingSeat())
+    assert "raised IndexError" in str(finding)
+    assert "referee.py" not in str(finding)
+
+
 def test_the_shortest_script_is_the_one_shown():
     (finding,) = findings(faulty.MutatesInView())
     assert finding.script == ["ana> 2", "bob> 1"]
@@ -67,21 +74,21 @@ def test_what_only_a_new_process_shows(game):
 
 
 def test_a_slow_rule_is_named():
-    (finding,) = findings(faulty.Dawdles(), Trial())
+    (finding,) = findings(faulty.Dawdles(), CheckOptions())
     assert str(finding).startswith("It is slow: outcome took")
     with pytest.raises(Fault, match="outcome took"):
         reproduce(finding)
 
 
 def test_a_rule_that_loops_for_ever_is_broken_off(monkeypatch):
-    monkeypatch.setattr(watching, "STUCK_SECONDS", 0.3)
+    monkeypatch.setattr(contract, "STUCK_SECONDS", 0.3)
     (finding,) = findings(faulty.Hangs())
     assert "still running" in str(finding)
     assert "faulty.py, line" in str(finding)
 
 
 def test_a_game_that_never_ends():
-    (finding,) = findings(faulty.NeverEnds(), Trial(matches=1, max_moves=300, slow=10))
+    (finding,) = findings(faulty.NeverEnds(), CheckOptions(matches=1, max_moves=300, slow=10))
     assert str(finding).startswith("It never ends: a match was not over after 300 moves.\nSeed 0 ")
     assert len(str(finding).splitlines()) == 12
 
@@ -105,7 +112,7 @@ def test_check_raises_what_it_finds():
 
 def test_the_same_seed_finds_the_same_and_another_does_not():
     def script(seed):
-        return findings(faulty.ForgetsTheDraw(), Trial(matches=1, seed=seed))[0].script
+        return findings(faulty.ForgetsTheDraw(), CheckOptions(matches=1, seed=seed))[0].script
 
     assert script(0) == script(0) != script(10)
 
@@ -113,3 +120,8 @@ def test_the_same_seed_finds_the_same_and_another_does_not():
 @pytest.mark.parametrize("name", ["tictactoe", "scotland", "goldchase"])
 def test_our_own_games_pass(name):
     check(load_games({})[name], matches=4, slow=10)
+
+
+def test_an_option_may_be_given_as_a_number():
+    options = CheckOptions(matches=1, slow=10, options={"size": 9})
+    assert findings(load_games({})["go"], options) == []

@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.web.tabs import DESKTOP, Tab
+from tictac.games import chess, go
 
 
 @pytest.fixture(scope="module")
@@ -36,3 +37,21 @@ def browse(chromium):
     for context in chromium.contexts:
         context.close()
     assert faults == []
+
+
+@pytest.fixture
+def club(embed):
+    """A node with chess and go."""
+    return embed(*chess.games(), *go.games())
+
+
+@pytest.fixture
+def sit(embed, browse):
+    """Starts a game for one player, and gives their tab."""
+
+    def sit(game):
+        tab = browse(embed(game), "mia")
+        tab.start(game.title, "Play")
+        return tab
+
+    return sit

@@ -2,12 +2,27 @@
 
 import re
 
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import Error, expect
 
 from tests.support.players import PATIENCE
 
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 390, "height": 760}, "has_touch": True, "is_mobile": True}
+
+# To preload styles, axe would copy them inline, which the content security policy refuses.
+AXE = {"resultTypes": ["violations"], "preload": False}
+VIOLATIONS = "async (options) => (await axe.run(options)).violations"
+
+OUT_OF_SIGHT = """() => [...document.querySelectorAll(".table :is(.card, .board, button, input)")]
+    .filter((it) => it.checkVisibility())
+    .filter((it) => {
+        const { bottom, right } = it.getBoundingClientRect();
+        const list = it.closest(".choices, .chips");
+        const clipped = list && list.scrollHeight > list.clientHeight;
+        return clipped || bottom + scrollY > innerHeight || right + scrollX > innerWidth;
+    })
+    .map((it) => it.outerHTML.slice(0, 100))"""
 
 INTERRUPTED = "net::ERR_NETWORK_CHANGED"
 OUTAGE = re.compile("WebSocket|Failed to load resource: net::")
@@ -28,7 +43,12 @@ class Tab:
         self.headline = self.page.locator(".headline")
         self.caption = self.page.locator(".caption")
         self.sign = self.page.locator("#connection")
-        self.log = self.page.get_by_role("log")
+        self.log = self.page.get_by_role("log", name="Messages")
+        self.events = self.page.get_by_role("log", name="What has happened")
+        self.form = self.page.locator("form.filling")
+        self.toasts = self.page.locator("#toasts")
+        self.challenges = self.page.get_by_role("complementary", name="Challenges")
+        self.my_matches = self.region("Your matches").get_by_role("listitem")
         self.players = self.page.get_by_role("list", name="Players")
 
     def _hear(self, message):
@@ -74,8 +94,11 @@ class Tab:
         expect(self.page.locator("#who")).to_have_text(name)
         return self
 
+    def region(self, name):
+        return self.page.get_by_role("region", name=name, exact=True)
+
     def button(self, name, within=None):
-        scope = self.page.get_by_role("region", name=within, exact=True) if within else self.page
+        scope = self.region(within) if within else self.page
         return scope.get_by_role("button", name=name, exact=True)
 
     def start(self, title, way):
@@ -83,12 +106,19 @@ class Tab:
         self.button(way, within=title).click()
         return self.match
 
-    def create(self, title, against="anybody", **options):
-        self.button("Options", within=title).click()
-        self.page.get_by_label("Play with").select_option(against)
+    def create(self, title, against="anybody", role=None, clock=None, talk=False, **options):
+        self.region(title).get_by_role("button", name=re.compile("^(Options|Custom)$")).click()
+        dialog = self.page.get_by_role("dialog")
+        dialog.get_by_label("Play with").select_option(against)
+        if clock := "move" if "Seconds" in options else clock:
+            dialog.get_by_role("combobox", name="Clock").select_option(clock)
+        if role:
+            self.page.get_by_label("Your role").select_option(role)
+        if talk:
+            dialog.get_by_label("Observers may talk").check()
         for key, value in options.items():
-            self.page.get_by_role("dialog").get_by_label(re.compile(f"^{key}")).fill(str(value))
-        self.button("Create").click()
+            dialog.get_by_label(re.compile(f"^{key}")).fill(str(value))
+        dialog.locator("button.primary").click()
         return self.match
 
     def join(self, host):
@@ -111,9 +141,26 @@ class Tab:
         """Wait until a cell is a legal move, and click it."""
         self.page.get_by_role("gridcell", name=re.compile(f"^{name}, .*legal move$")).click()
 
+    def spot(self, name):
+        """A place, a link or a marker of a map, once it can be played or picked."""
+        named = re.compile(f"^{re.escape(str(name))}(,|$)")
+        return self.page.locator(".map").get_by_role("button", name=named)
+
     def say(self, text):
         self.page.get_by_label("Message", exact=True).fill(text)
         self.page.keyboard.press("Enter")
+
+    def barriers(self):
+        """What axe finds on the page, in the light theme and in the dark."""
+        found = []
+        self.page.emulate_media(reduced_motion="reduce")
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(Axe().axe_script)
+        for _ in range(2):
+            self.page.locator("#theme").dispatch_event("click")
+            violations = self.page.evaluate(VIOLATIONS, AXE)
+            found += [(it["id"], node["html"][:200]) for it in violations for node in it["nodes"]]
+        return found
 
     def tab_to(self, control):
         """Press Tab until a control has the focus."""

@@ -33,7 +33,9 @@ def test_every_file_is_served_under_a_strict_policy(embed):
 def test_an_unchanged_file_is_not_sent_again(embed):
     node = embed()
     tag = get(node, "/static/main.js")[0].headers["ETag"]
-    assert get(node, "/static/main.js", **{"If-None-Match": tag})[0].status == 304
+    for held in (tag, f"W/{tag}", f'"old", W/{tag},"other"', f'{tag[:-1]}-gzip"', "*"):
+        response, body = get(node, "/static/main.js", **{"If-None-Match": held})
+        assert (response.status, response.headers["ETag"], body) == (304, tag, b"")
     assert get(node, "/static/dom.js", **{"If-None-Match": tag})[0].status == 200
 
 
@@ -47,3 +49,5 @@ def test_the_wheel_has_every_file(tmp_path):
     [wheel] = builder.build(directory=str(tmp_path), versions=["standard"])
     with zipfile.ZipFile(wheel) as archive:
         assert {f"tictac/web/static/{name}" for name in FILES} <= set(archive.namelist())
+        assert "tictac/web/push-worker.js" in archive.namelist()
+        assert {"tictac/web/client.js", "tictac/dev/static/index.html"} <= set(archive.namelist())

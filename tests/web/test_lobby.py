@@ -5,7 +5,8 @@ import re
 from playwright.sync_api import expect
 
 from tests.support.nodes import free_port
-from tests.web.games import Riddle
+from tests.support.players import eventually
+from tests.web.games import HOSTILE, Riddle
 from tests.web.tabs import PHONE
 
 
@@ -45,10 +46,11 @@ def test_a_refused_name_or_option_is_explained_and_can_be_mended(embed, browse):
     tab.log_in("leo")
 
     tab.button("Options").click()
-    tab.page.get_by_label("Seconds").fill("99999999")
+    tab.page.get_by_role("combobox", name="Clock").select_option("move")
+    tab.page.get_by_label("Seconds for").fill("99999999")
     tab.button("Create").click()
     expect(tab.page.get_by_role("alert")).to_contain_text("clock")
-    tab.page.get_by_label("Seconds").fill("0")
+    tab.page.get_by_label("Seconds for").fill("0")
     tab.button("Create").click()
     expect(tab.headline).to_have_text("Waiting for players")
 
@@ -131,3 +133,51 @@ def test_a_family_is_one_card_with_a_list_to_search(embed, browse):
     tab.page.locator(".family").get_by_role("button").click()
     tab.start("kin.elm", "Play")
     expect(tab.reload().page.get_by_role("heading", level=1)).to_have_text("kin.elm")
+
+
+def test_an_idle_lobby_only_pings_and_follows_again_after_a_resume(embed, browse):
+    node, sockets, verbs = embed(), [], []
+
+    def relay(page_end):
+        sockets.append(page_end)
+        server = page_end.connect_to_server()
+        page_end.on_message(lambda line: (verbs.append(line.split()[0]), server.send(line)))
+
+    mia = browse()
+    mia.page.clock.install()
+    mia.page.route_web_socket("**/ws", relay)
+    online = mia.visit(node).log_in("mia").region("Online")
+    leo = node.player("leo")
+    expect(online).to_contain_text("2 players")
+    verbs.clear()
+    mia.page.clock.run_for(12_000)
+    leo.ok("NEW", "clock.bank=300", "clock.increment=3")
+    expect(mia.region("Open matches")).to_contain_text("5+3")
+    assert set(verbs) == {"PNG"}
+
+    sockets[0].close()
+    eventually(lambda: mia.page.evaluate("true") and "LOB" in verbs)  # That call runs the relay.
+    leo.ok("BYE")
+    expect(online).to_contain_text("1 player · 0 live matches")
+    mia.page.get_by_role("link", name="Cluster").click()
+    eventually(lambda: mia.page.evaluate("true") and verbs.count("LOB") == 2)
+
+
+def test_the_lobbys_chat_stays_text_and_keeps_what_is_refused(embed, browse):
+    node = embed()
+    leo = node.player("leo")
+    leo.ok("LOB")
+    leo.ok("MSG", "lobby", HOSTILE)
+    mia = browse(node, "mia")
+    lines = mia.page.get_by_role("log", name="Lobby messages").locator("p")
+    field = mia.page.get_by_label("Message to the lobby")
+    expect(lines).to_have_text([f"leo {HOSTILE}"])
+    field.fill("to=all hello")
+    field.press("Enter")
+    assert leo.update("lobbyMessage")["text"].strip() == "to=all hello"
+    leo.ok("MSG", "lobby", "hi")
+    expect(lines).to_have_text([f"leo {HOSTILE}", "mia to=all hello", "leo hi"])
+
+    field.evaluate("it => { for (let n = 0; n < 9; n++) it.value = n, it.form.requestSubmit() }")
+    expect(mia.toasts).to_contain_text("Slow down")
+    expect(field).not_to_be_empty()

@@ -66,19 +66,21 @@ def test_scotland_yard_with_a_detective_on_telnet(browse, nodes):
     def play_round(hiding, hunting, typed):
         telnet.ok("PLA", match, typed)
         expect(fugitive.headline).to_have_text("Your move")
-        fugitive.move(hiding)
+        fugitive.spot(hiding).click()
         expect(detective.players.get_by_role("timer")).to_have_count(1)
-        detective.move(hunting)
+        detective.spot(hunting).click()
         expect(detective.players.get_by_role("timer")).not_to_have_count(1)
 
+    standing = detective.page.locator(".frame").get_by_role("listitem")
+    hunters = ["Detective"] * 2
     play_round(43, 2, 8)
     play_round(27, 18, 12)
-    expect(detective.cell(27)).to_have_accessible_name("27, empty")
+    expect(standing).to_have_text(["12, Detective B (tel)", "18, Detective A (dev)"])
+    expect(detective.page.locator(".recent-marker")).not_to_have_count(0)
     play_round(30, 21, 44)
-    expect(detective.cell(30)).to_have_accessible_name("30, Fugitive (fay)")
+    expect(standing).to_have_text([re.compile("^21"), "30, Fugitive (fay)", re.compile("^44")])
     play_round(54, 37, 41)
-    expect(detective.cell(30)).to_have_accessible_name("30, last seen, after round 3")
-    expect(detective.cell(54)).to_have_accessible_name("54, empty")
+    expect(standing).to_have_text(["30, last seen, after round 3", *map(re.compile, hunters)])
     play_round(38, 38, 40)
 
     expect(detective.headline).to_have_text("You won!")
@@ -153,3 +155,27 @@ def test_a_quick_match_meets_across_nodes_and_can_be_watched_and_resigned(browse
     bob.page.get_by_role("dialog").get_by_role("button", name="Resign").click()
     expect(eve.headline).to_have_text("ann won by resignation")
     expect(eve.button("Rematch")).to_have_count(0)
+
+
+def test_an_observer_is_marked_in_the_chat(browse, nodes):
+    a, _ = nodes
+    tab, observer = browse(a, "uma"), a.player("server")
+    match = tab.create("Tic-tac-toe")
+    observer.ok("OBS", match)
+    observer.ok("MSG", match, "You have lost.")
+    expect(tab.log).to_have_text("(watching) server You have lost.")
+
+
+def test_browsers_that_watch_one_match_read_the_states_that_they_share(embed, browse):
+    node = embed()
+    ana, bob = node.player("ana"), node.player("bob")
+    bob.ok("ACC", match := ana.ok("NEW").match)
+    tabs = [browse(node, name) for name in ("mia", "leo", "ida")]
+    for tab in tabs:
+        tab.page.evaluate("(match) => { location.hash = `#/match/${match}`; }", match)
+        expect(tab.cell(1)).to_be_visible()
+    for cell, player in enumerate([ana, bob] * 2, 1):
+        player.ok("PLA", match, cell)
+    for tab in tabs:
+        expect(tab.cell(4)).to_have_accessible_name("4, O (bob)")
+    assert len(node.node.parts.http.websockets.compressors) == 1

@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from tests.support.nodes import new_match_on
 from tests.support.players import eventually
+from tictac.sessions.registry import CloseConnection
 
 
 def test_a_reload_and_a_reopened_tab_keep_the_seat(embed, browse):
@@ -73,6 +74,17 @@ def test_a_login_that_was_given_up_on_and_lands_late_does_not_end_the_tab(embed,
     expect(mia.sign).to_contain_text("another window")
 
 
+def test_a_doubtful_replacement_ends_the_tab_only_if_it_has_lost_no_login(embed, browse):
+    node = embed()
+    mia, sessions = browse(node, "mia"), node.node.parts.sessions
+    for closing in CloseConnection(""), CloseConnection("replaced", doubtful=True):
+        before = eventually(lambda: sessions.logins.get("mia"))
+        node.call(sessions.tell_all, closing)
+        eventually(lambda before=before: sessions.logins.get("mia", before) != before)
+    node.call(sessions.tell_all, closing)
+    expect(mia.sign).to_contain_text("another window")
+
+
 def test_a_new_name_resigns_and_frees_the_old_one(embed, browse):
     node = embed()
     leo = node.player("leo")
@@ -130,6 +142,7 @@ def test_a_connection_that_falls_silent_is_replaced(embed, browse):
         server.on_message(lambda line: page_end in dead or page_end.send(line))
 
     mia = browse()
+    mia.expects_outage = True  # The second jump in time may cut a new connection short.
     mia.page.clock.install()
     mia.page.route_web_socket("**/ws", relay)
     match = mia.visit(node).log_in("mia").create("Tic-tac-toe")

@@ -1,21 +1,10 @@
 """The generic table, with games of which it knows nothing."""
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.support.players import eventually
 from tests.web import games
 from tests.web.games import HOSTILE
-
-
-@pytest.fixture
-def sit(embed, browse):
-    def sit(game):
-        tab = browse(embed(game), "mia")
-        tab.start(game.title, "Play")
-        return tab
-
-    return sit
 
 
 def test_text_and_a_long_list_of_moves(sit):
@@ -52,9 +41,9 @@ def test_a_card_with_several_moves_asks_which(sit):
 
 def test_a_piece_is_chosen_before_its_target(sit):
     tab = sit(games.Pawns())
-    expect(tab.cell("row 2, column b")).to_have_accessible_name("row 2, column b, empty")
-    tab.cell("row 1, column c").click()
-    tab.move("row 2, column b")
+    expect(tab.cell("b2")).to_have_accessible_name("b2, empty")
+    tab.cell("c1").click()
+    tab.move("b2")
     expect(tab.caption).to_have_text("Played c1b2")
 
 
@@ -69,11 +58,11 @@ def test_markup_from_games_and_players_stays_text(embed, browse):
     node = embed(games.Hostile())
     tab, requests = browse(node, "mia"), []
     tab.page.on("request", lambda request: requests.append(request.url))
-    match = tab.create(HOSTILE, flavour=HOSTILE)
+    match = tab.create(HOSTILE, talk=True, flavour=HOSTILE)
     troll = node.player("troll")
     troll.ok("OBS", match)
     troll.ok("MSG", match, HOSTILE)
-    expect(tab.log).to_have_text(f"troll {HOSTILE}")
+    expect(tab.log).to_have_text(f"(watching) troll {HOSTILE}")
     expect(tab.caption).to_have_text(HOSTILE)
     expect(tab.page.get_by_role("heading", level=1)).to_have_text(HOSTILE)
     tab.say(HOSTILE)
@@ -81,7 +70,7 @@ def test_markup_from_games_and_players_stays_text(embed, browse):
 
     tab.button(HOSTILE).click()
     expect(tab.log.locator("p")).to_have_text(
-        [f"troll {HOSTILE}", f"mia {HOSTILE}", HOSTILE, f"★ {HOSTILE} {HOSTILE}"]
+        [f"(watching) troll {HOSTILE}", f"mia {HOSTILE}", HOSTILE, f"★ {HOSTILE} {HOSTILE}"]
     )
     expect(tab.page.locator("body script, main img, #toasts img")).to_have_count(0)
     assert [url for url in requests if not url.endswith("/icon.svg")] == []

@@ -4,7 +4,7 @@ import aiohttp
 import pytest
 
 from tests.support.players import PATIENCE
-from tictac.settings import Limits
+from tictac.config.settings import Limits
 from tictac.web.websocket import MAX_MESSAGE
 
 

@@ -1,26 +1,11 @@
-import contextlib
-
 import pytest
 from msgspec.structs import replace
-from textual.app import App
 
-from tests.widgets.support import click_on, sees, shown
+from tests.widgets.support import BASE, click_on, sees, showing, shown
 from tictac import Action, Board, Card, Piece, Pos, Tile, Zone
-from tictac.client import Clock, State
-from tictac.widgets import TableView, TurnLine, result
+from tictac.client import Clock
+from tictac.widgets import result
 
-BASE = State(
-    match="m",
-    game="g",
-    seq=1,
-    phase="playing",
-    players={"a": "ana", "b": "bob"},
-    seats=["a", "b"],
-    seat_numbers={"a": 0, "b": 1},
-    seat=0,
-    capacity=2,
-    turn=["a"],
-)
 CHESS = replace(
     BASE,
     board=Board(4, 4, "checkered"),
@@ -40,32 +25,6 @@ CARDS = replace(
     ],
     actions=[Action("play 7h", piece="7h"), Action("pass", "Pass the turn", keys=["p"])],
 )
-
-
-class Table(App):
-    def __init__(self):
-        super().__init__()
-        self.table, self.turn, self.played = TableView(), TurnLine(), []
-
-    def compose(self):
-        yield from (self.table, self.turn)
-
-    def show(self, state):
-        self.table.show(state)
-        self.turn.show(state)
-
-    def on_move_chosen(self, event):
-        self.played += [action.move for action in event.actions]
-
-
-@contextlib.asynccontextmanager
-async def showing(state, size=(80, 24)):
-    app = Table()
-    async with app.run_test(size=size) as pilot:
-        app.show(state)
-        app.table.take_focus()
-        await pilot.pause()
-        yield app, pilot
 
 
 async def test_a_piece_is_picked_and_then_its_target_and_a_list_settles_doubt():
@@ -144,6 +103,7 @@ async def test_the_clock_runs_down():
         (["a"], "timeout", "You won on time!"),
         (["b"], "win", "bob won."),
         ([], "draw", "It's a draw."),
+        ([], "timeout", "Time ran out, and it's a draw."),
         ([], "abandoned", "The match ended with no winner."),
     ],
 )

@@ -1,20 +1,23 @@
 """Pykka actors that run on the event loop. Every use of Pykka's underscore hooks is in this file.
 
-Stock actors make a UUID and a `threading.Event` and join a registry with linear removal, which is
-too dear for an actor a command. These make none of them, and keep the rest of Pykka's contract.
+A stock actor makes a UUID and a `threading.Event`, and joins a registry whose removal takes linear
+time. That costs too much when every command gets an actor. These actors do none of that, and keep
+the rest of Pykka's contract.
 """
 
 import asyncio
 import logging
 import sys
 from collections.abc import Callable, Coroutine, Generator
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TypeVar, cast
 
 import pykka
+from mypy_extensions import mypyc_attr
 from pykka._envelope import Envelope
 from pykka.messages import _ActorStop
 
 from tictac.actors.runtime import MAX_QUEUED, Runtime
+from tictac.system.tasks import TaskSet
 
 log = logging.getLogger(__name__)
 
@@ -22,14 +25,16 @@ T = TypeVar("T")
 A = TypeVar("A", bound="LoopActor")
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class LoopActor(pykka.Actor):
     """An actor whose handlers run on the loop, and so must never block."""
 
     alive = False
     alarm_tick = 0
-    watcher: Callable[[], None] | None = None
-    """Called after a crash."""
-    _tasks: set[asyncio.Task[None]] | None = None
+    """The tick for which this actor's alarm is set, or 0. Alarms maintains it."""
+    watcher: Callable[["LoopActor"], None] | None = None
+    """Called with this actor after it has crashed."""
+    _tasks: TaskSet | None = None
 
     def __init__(self, runtime: Runtime) -> None:
         self.runtime = runtime
@@ -44,7 +49,7 @@ class LoopActor(pykka.Actor):
         return Ref(self)
 
     def spawn(self) -> None:
-        """Start an actor that knows its work already, and that nobody needs to address."""
+        """Start an actor without making a reference to it, for one that is sent no messages."""
         self.alive = True
         self.runtime.actors += 1
         try:
@@ -62,22 +67,20 @@ class LoopActor(pykka.Actor):
         return f"urn:tictac:{id(self)}"
 
     def wake_at(self, when: float) -> None:
-        """Get an Alarm message just after `when`, or sooner if that was asked for before."""
+        """Get an Alarm message just after `when`, unless an earlier alarm is set already."""
         self.runtime.alarms.set(self, when)
 
     def background(self, work: Coroutine[Any, Any, None]) -> None:
-        """Run a coroutine that ends with this actor, and whose failure is this actor's."""
+        """Run a coroutine. It is cancelled when this actor stops, and its failure crashes it."""
         if self._tasks is None:
-            self._tasks = set()
-        task = self.runtime.loop.create_task(work)
-        self._tasks.add(task)
-        task.add_done_callback(self._reap)
+            self._tasks = TaskSet(self.crash)
+        self._tasks.start(work)
 
     def exit(self) -> None:
         """Stop now, from inside a handler. `stop` first handles what is in the mailbox."""
         if not self.alive:
             return
-        self._halt()
+        self.halt()
         try:
             self.on_stop()
         except Exception:
@@ -88,28 +91,23 @@ class LoopActor(pykka.Actor):
         log.error("%s crashed.", type(self).__name__, exc_info=error)
         if not self.alive:
             return
-        self._halt()
+        self.halt()
         try:
             self.on_failure(type(error), error, error.__traceback__)
         except Exception:
             log.exception("%s failed while cleaning up.", type(self).__name__)
         if self.watcher is not None:
-            self.watcher()
+            self.watcher(self)
 
-    def _halt(self) -> None:
+    def halt(self) -> None:
+        """Stop a running actor without calling `on_stop`. It is a cheaper `exit`."""
         self.alive = False
         self.runtime.actors -= 1
         if self.alarm_tick:
             self.runtime.alarms.cancel(self)
-        if self._tasks:
-            for task in self._tasks - {asyncio.current_task()}:
-                task.cancel()
-
-    def _reap(self, task: asyncio.Task[None]) -> None:
-        if self._tasks:
-            self._tasks.discard(task)
-        if not task.cancelled() and (error := task.exception()):
-            self.crash(error)
+        if self._tasks is not None:
+            self._tasks.cancel()
+            self._tasks = None  # It refers back to this actor, which would delay freeing both.
 
     def _stop(self) -> None:
         self.exit()
@@ -130,7 +128,7 @@ class LoopActor(pykka.Actor):
 
 
 class Ref(pykka.ActorRef[A]):
-    """A Pykka ActorRef that costs two fields. To wait for an answer, await `ask(block=False)`."""
+    """A Pykka ActorRef with only two fields. To wait for an answer, await `ask(block=False)`."""
 
     __slots__ = ("_actor", "_runtime")
 
@@ -147,10 +145,15 @@ class Ref(pykka.ActorRef[A]):
     def cast(self, message: Any) -> None:
         """The fast `tell`. As in Erlang, a message to an actor that has stopped is dropped."""
         queue = self._runtime.queue
-        if 0 < len(queue) < MAX_QUEUED:  # A turn is due, and there is room.
+        if 0 < len(queue) < MAX_QUEUED:  # A turn is scheduled already, and there is room.
             queue.append((self._actor, message))
         else:
             self._runtime.post(self._actor, message)
+
+    @property
+    def actor(self) -> A:
+        """The actor itself, for its owner, which runs on the same loop."""
+        return self._actor
 
     def is_alive(self) -> bool:
         return self._actor.alive
@@ -172,7 +175,7 @@ class Ref(pykka.ActorRef[A]):
 
 
 class _Inbox:
-    """The slow way in, for Pykka's envelopes: `tell`, `ask`, `stop` and proxies."""
+    """Delivers Pykka's envelopes, for `tell`, `ask`, `stop` and proxies. `cast` bypasses it."""
 
     alive = True
 
@@ -199,24 +202,27 @@ class _Inbox:
         self._actor.crash(error)
 
 
+@mypyc_attr(native_class=False)
 class LoopFuture(pykka.Future[T]):
-    """Can be awaited. `get` never waits, because the answer would need the thread that it holds."""
+    """A Pykka future that can be awaited.
+
+    `get` never waits, because it would block the loop that has to produce the answer.
+    """
 
     def __init__(self) -> None:
         super().__init__()
-        self._outcome: asyncio.Future[Any] = asyncio.get_running_loop().create_future()
+        self._outcome: asyncio.Future[T] = asyncio.get_running_loop().create_future()
 
     def get(self, *, timeout: float | None = None) -> T:
         if self._get_hook is not None:
             return super().get(timeout=timeout)
         if not self._outcome.done():
             raise pykka.Timeout("Waiting here would block the event loop; await the future.")
-        result: T = self._outcome.result()
-        return result
+        return self._outcome.result()
 
     def set(self, value: T | None = None) -> None:
         if not self._outcome.cancelled():
-            self._outcome.set_result(value)
+            self._outcome.set_result(cast(T, value))
 
     def set_exception(self, exc_info: Any = None) -> None:
         kind, error, _ = exc_info or sys.exc_info()
@@ -224,11 +230,10 @@ class LoopFuture(pykka.Future[T]):
             self._outcome.set_exception(error or kind or RuntimeError)
 
     def __await__(self) -> Generator[Any, None, T]:
-        # A hook reads other futures, which cannot be awaited from here: let each turn try it.
+        # A get hook reads other futures, which can't be awaited from here, so poll it each turn.
         while self._get_hook is not None:
             try:
                 return self.get()
             except pykka.Timeout:
                 yield
-        result: T = yield from self._outcome.__await__()
-        return result
+        return (yield from self._outcome.__await__())

@@ -1,17 +1,30 @@
-"""One node's scheduler: every mailbox, drained on the event loop."""
+"""One node's scheduler: it delivers every actor's messages on the event loop."""
 
 import asyncio
+import itertools
 import logging
-from collections.abc import Callable
-from typing import Any, Protocol
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, Final, Protocol, TypeVar
 
 from tictac.actors.alarms import Alarms
+from tictac.actors.fair_queue import FairQueue
+from tictac.system.environment import REAL, TimeSource
 
 log = logging.getLogger(__name__)
 
-MAX_QUEUED = 1_000_000
-HOPS_A_TURN = 16
-"""Enough for all that has arrived to run its course; too little to starve the sockets."""
+T = TypeVar("T")
+
+MAX_QUEUED: Final = 1_000_000
+"""The most undelivered messages on one node."""
+HOPS_A_TURN: Final = 16
+"""How many rounds of messages one turn delivers. The messages that a round sends form the next.
+
+That is enough for a command to pass through all its actors, and too few to starve the sockets.
+"""
+TURN_SECONDS: Final = 0.02
+"""How long a turn delivers messages, and then how long it writes. The rest waits for the next."""
+RUN: Final = 16
+"""How many messages or writes are handled between two looks at the clock."""
 
 
 class MailboxFullError(Exception):
@@ -19,6 +32,8 @@ class MailboxFullError(Exception):
 
 
 class Receiver(Protocol):
+    """An actor, as the runtime sees it."""
+
     alive: bool
 
     def on_receive(self, message: Any) -> Any: ...
@@ -27,20 +42,28 @@ class Receiver(Protocol):
 
 
 class Runtime:
-    """Delivers messages in the order sent, then lets each writer flush once.
+    """Delivers messages in the order sent, then lets each writer flush once. That is one *turn*.
 
-    All mailboxes share one queue, so an idle actor costs no queue of its own. A message to an
-    actor that has stopped by the time of delivery is dropped.
+    All mailboxes share one queue, so an idle actor costs no queue of its own. A message to an actor
+    that has stopped by the time of delivery is dropped.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, time: TimeSource = REAL.time) -> None:
+        self.time, self.now = time, time.now
         self.loop = asyncio.get_running_loop()
-        self.alarms = Alarms(self.loop, self.post)
+        self.alarms = Alarms(self.loop, time.now, self.post)
+        self.work = FairQueue(self.loop, time.now, lambda: self._behind)
         self.actors = 0
         self.flushes: list[Callable[[], None]] = []
-        """A handler may append here itself, since a turn is under way. Others call `after_turn`."""
+        """What to call at the end of this turn.
+
+        A message handler may append directly, since a turn is running. Other code calls
+        `after_turn`.
+        """
         self.queue: list[tuple[Receiver, Any]] = []
         self._scheduled = False
+        self._behind = False
+        """Whether the last turn left messages or writes over."""
 
     def post(self, receiver: Receiver, message: Any) -> None:
         """Deliver a message later in this turn of the loop, or in the next."""
@@ -65,25 +88,41 @@ class Runtime:
             self._flush()
         finally:
             self._scheduled = False
-            if self.queue or self.flushes:
+            self.work.end_turn()
+            self._behind = bool(self.queue or self.flushes)
+            if self._behind:
                 self._schedule()
 
     def _deliver(self) -> None:
+        deadline = self.now() + TURN_SECONDS
         for _ in range(HOPS_A_TURN):
-            if not self.queue:
-                return
             messages, self.queue = self.queue, []
-            for receiver, message in messages:
+            for receiver, message in self._in_time(messages, deadline, self.queue):
                 if receiver.alive:
                     try:
                         receiver.on_receive(message)
                     except Exception as error:
                         receiver.crash(error)
+            if not self.queue or self.now() > deadline:
+                return
 
     def _flush(self) -> None:
         flushes, self.flushes = self.flushes, []
-        for flush in flushes:
+        for flush in self._in_time(flushes, self.now() + TURN_SECONDS, self.flushes):
             try:
                 flush()
             except Exception:
                 log.exception("A write failed.")
+
+    def _in_time(self, items: list[T], deadline: float, waiting: list[T]) -> Iterable[T]:
+        """The items, until the deadline. Those that are left go to the front of `waiting`."""
+        if len(items) <= RUN:
+            return items
+        return itertools.chain.from_iterable(self._runs(items, deadline, waiting))
+
+    def _runs(self, items: list[T], deadline: float, waiting: list[T]) -> Iterator[list[T]]:
+        for start in range(0, len(items), RUN):
+            if start and self.now() > deadline:
+                waiting[:0] = items[start:]
+                return
+            yield items[start : start + RUN]

@@ -1,53 +1,47 @@
-"""Restarting long-lived actors, one for one."""
+"""Restarts a long-lived actor when it crashes."""
 
 import logging
 from collections.abc import Callable
-from time import monotonic
-from typing import Any, Generic, TypeVar
+from typing import Any
 
-from tictac.actors.actor import LoopActor, Ref
+from tictac.actors.actor import LoopActor
 
 log = logging.getLogger(__name__)
 
-A = TypeVar("A", bound=LoopActor)
 
 MAX_RESTARTS = 5
 PERIOD = 10.0
+"""Seconds over which MAX_RESTARTS is counted."""
 
 
-class Supervisor(Generic[A]):
+class Supervisor:
     """Keeps one actor running, and gives up if it crashes more than five times in ten seconds."""
 
-    def __init__(self, make: Callable[[], A], give_up: Callable[[str], None]) -> None:
+    def __init__(self, make: Callable[[], LoopActor], give_up: Callable[[str], None]) -> None:
         self._make = make
         self._give_up = give_up
         self._crashes: list[float] = []
-        self._actor: A | None = None
-
-    @property
-    def ref(self) -> Ref[A] | None:
-        """The current incarnation."""
-        return None if self._actor is None else self._actor.actor_ref
+        self.actor: LoopActor | None = None
 
     def start(self) -> None:
-        self._actor = self._make()
-        self._actor.watcher = self._restart
-        self._actor.launch()
+        self.actor = self._make()
+        self.actor.watcher = self._restart
+        self.actor.launch()
 
     def cast(self, message: Any) -> None:
-        """Send to the current incarnation, if there is one."""
-        if self._actor is not None:
-            self._actor.actor_ref.cast(message)
+        """Send to the actor that is running now, if there is one."""
+        if self.actor is not None:
+            self.actor.actor_ref.cast(message)
 
     def stop(self) -> None:
-        if self._actor is not None:
-            self._actor.exit()
-            self._actor = None
+        if self.actor is not None:
+            self.actor.exit()
+            self.actor = None
 
-    def _restart(self) -> None:
-        now = monotonic()
+    def _restart(self, crashed: LoopActor) -> None:
+        now = crashed.runtime.now()
         self._crashes = [at for at in self._crashes if now - at < PERIOD] + [now]
-        kind = type(self._actor).__name__
+        kind = type(crashed).__name__
         if len(self._crashes) <= MAX_RESTARTS:
             try:
                 return self.start()

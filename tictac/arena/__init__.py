@@ -1,1 +1,1 @@
-"""Contests between bots. They reach the server as any other client does."""
+"""`tictac arena`: the organiser of a tournament between bots. The server runs the tournament."""

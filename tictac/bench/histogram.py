@@ -9,7 +9,7 @@ SHORTEST = 1e-6
 
 
 class Histogram:
-    """Each value is rounded up by at most 1%, so that no percentile flatters."""
+    """Counts latencies in buckets. Values round up, by at most 1%, so no percentile is too low."""
 
     def __init__(self) -> None:
         self._counts: Counter[int] = Counter()
@@ -30,7 +30,7 @@ class Histogram:
         return 0.0
 
     def bins(self, bounds: Sequence[float]) -> list[int]:
-        """How many values are up to each bound and above the one before, then how many are left."""
+        """How many values are in each bin. `bounds` are upper limits; a last bin has the rest."""
         bins = [0] * (len(bounds) + 1)
         for step, count in self._counts.items():
             bins[sum(math.exp(step * STEP) > bound for bound in bounds)] += count

@@ -1,9 +1,10 @@
-"""Two players who play one drawn match after another.
+"""Two simulated players, who play the same drawn match over and over.
 
-They speak the text protocol themselves, because `tictac.client` would cost more than the server.
+They speak the text protocol directly, because `tictac.client` would use more CPU than the server.
 """
 
 import asyncio
+import re
 import secrets
 from collections import Counter
 from dataclasses import dataclass, field
@@ -17,22 +18,24 @@ DRAW = b"board=XOX/XOO/OXX"
 MAX_LINE = 1 << 16
 PAUSE_AFTER_ERROR = 1.0
 
+_is_for_members = re.compile(rb" club\.guests=no club\.signup=\w+$").search
+
 
 @dataclass
-class Score:
-    """What all pairs have seen. `sentences` has one example of each error."""
+class LoadStats:
+    """The latencies and errors of all pairs. `examples` has one sentence for each error code."""
 
     latencies: Histogram = field(default_factory=Histogram)
     errors: Counter[str] = field(default_factory=Counter)
-    sentences: dict[str, str] = field(default_factory=dict)
+    examples: dict[str, str] = field(default_factory=dict)
 
     def fail(self, code: str, sentence: str) -> None:
         self.errors[code] += 1
-        self.sentences.setdefault(code, sentence)
+        self.examples.setdefault(code, sentence)
 
 
-class Seat(asyncio.Protocol):
-    """One player's connection. `refusal` becomes the reason that it could not log in, or ""."""
+class LoadConnection(asyncio.Protocol):
+    """One player's connection. `refusal` resolves to why its login failed, or to "" on success."""
 
     def __init__(self, pair: "Pair") -> None:
         self.refusal: asyncio.Future[str] = asyncio.get_running_loop().create_future()
@@ -40,7 +43,7 @@ class Seat(asyncio.Protocol):
         self.transport: asyncio.Transport | None = None
         self._pair = pair
         self._pending = b""
-        self._farewell = "The server closed a connection."
+        self._close_reason = "The server closed a connection."
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self.transport = cast(asyncio.Transport, transport)
@@ -49,9 +52,9 @@ class Seat(asyncio.Protocol):
     def connection_lost(self, exc: Exception | None) -> None:
         self.closed.set()
         if not self.refusal.done():
-            self.refusal.set_result(self._farewell)
+            self.refusal.set_result(self._close_reason)
         else:
-            self._pair.lose(self._farewell)
+            self._pair.on_disconnect(self._close_reason)
 
     def send(self, line: bytes) -> None:
         if self.transport is not None and not self.transport.is_closing():
@@ -63,30 +66,35 @@ class Seat(asyncio.Protocol):
             kind, cmdid, word, rest, *_ = [*line.split(b" ", 3), b"", b"", b""]
             if rest.startswith(b"event=closing"):
                 reason = _text(rest).removeprefix("event=closing ")
-                self._farewell = f"The server closed a connection, with {reason}."
+                self._close_reason = f"The server closed a connection, with {reason}."
+            elif not self.refusal.done() and _is_for_members(line):
+                self.refusal.set_result(
+                    "That server is for members, and a run's players are guests."
+                )
             elif not self.refusal.done():
-                alien = "That is not a tictac server."
-                self.refusal.set_result({b"OK": "", b"ERROR": _text(rest)}.get(kind, alien))
+                unknown = "That is not a tictac server."
+                self.refusal.set_result({b"OK": "", b"ERROR": _text(rest)}.get(kind, unknown))
             elif kind == b"UPD":
-                self._pair.updated(word, rest)
+                self._pair.on_update(word, rest)
             elif kind == b"ERROR":
-                self._pair.refused(_text(word), _text(rest))
+                self._pair.on_error(_text(word), _text(rest))
             elif cmdid != b"m":
-                self._pair.seated(self, word, rest)
+                self._pair.on_reply(self, word, rest)
 
 
 class Pair:
-    """A move's latency runs from when it was due until the opponent has it.
+    """Two players who play each other, and time their moves.
 
-    Moves fall due on a fixed schedule, so a server that stalls can't hide that by slowing the load.
-    With a pace of 0, each is due when the one before has arrived.
+    A move's latency runs from when it was due until the opponent receives it. Moves fall due on a
+    fixed schedule, so a server that stalls can't hide the stall by slowing the load. With a pace of
+    0, each move is due when the one before has arrived.
     """
 
-    def __init__(self, score: Score, pace: float, public: bool) -> None:
-        self.seats = (Seat(self), Seat(self))
-        self.score = score
-        self.asked = 0.0
-        """If not 0: when the command that is still unanswered was sent."""
+    def __init__(self, stats: LoadStats, pace: float, public: bool) -> None:
+        self.connections = (LoadConnection(self), LoadConnection(self))
+        self.stats = stats
+        self.sent_at = 0.0
+        """When the command that is still unanswered was sent, or 0 if there is none."""
         self._pace = pace
         self._new = b"NEW n" if public else b"NEW n private=yes"
         self._match = b""
@@ -100,66 +108,67 @@ class Pair:
         self._create()
 
     def stop(self) -> None:
-        """Resign and free the names. The server then closes both connections."""
-        self._stopped, self.asked = True, 0.0
+        """Send BYE, which resigns and frees the names. The server then closes both connections."""
+        self._stopped, self.sent_at = True, 0.0
         self._cancel()
-        for seat in self.seats:
-            seat.send(b"BYE m")
+        for connection in self.connections:
+            connection.send(b"BYE m")
 
-    def seated(self, seat: Seat, match: bytes, state: bytes) -> None:
-        if seat is self.seats[0]:
+    def on_reply(self, connection: LoadConnection, match: bytes, state: bytes) -> None:
+        """Handle the OK to NEW or ACC. Once the first player has made a match, the second joins."""
+        if connection is self.connections[0]:
             self._match, self._moves = match, 0
             code = [word for word in state.split() if word.startswith(b"code=")]
-            self._ask(1, b" ".join([b"ACC a", match, *code]))
+            self._request(1, b" ".join([b"ACC a", match, *code]))
 
-    def updated(self, match: bytes, payload: bytes) -> None:
+    def on_update(self, match: bytes, payload: bytes) -> None:
         if self._stopped or match != self._match or not payload.startswith(b"event=stateChanged"):
             return
-        now, self.asked = monotonic(), 0.0
+        now, self.sent_at = monotonic(), 0.0
         if self._moves:
-            self.score.latencies.add(now - self._due)
+            self.stats.latencies.add(now - self._due)
             self._due += self._pace
         if self._moves == len(CELLS):
             if DRAW not in payload:
-                self.score.fail("wrong_state", "A match did not end as it was played.")
+                self.stats.fail("wrong_state", "A match did not end as it was played.")
             self._create()
         elif self._pace and self._due > now:
             self._timer = asyncio.get_running_loop().call_later(self._due - now, self._move)
         else:
             self._move()
 
-    def refused(self, code: str, sentence: str) -> None:
+    def on_error(self, code: str, sentence: str) -> None:
         """Give the match up, and start another after a pause."""
-        if self._stopped or (not self._match and not self.asked):
+        if self._stopped or (not self._match and not self.sent_at):
             return
-        self.score.fail(code, sentence)
+        self.stats.fail(code, sentence)
         if self._match:
-            self.seats[0].send(b"PLA m %s resign" % self._match)
-        self._match, self.asked = b"", 0.0
+            self.connections[0].send(b"PLA m %s resign" % self._match)
+        self._match, self.sent_at = b"", 0.0
         self._cancel()
         self._timer = asyncio.get_running_loop().call_later(
             PAUSE_AFTER_ERROR, self.begin, monotonic() + PAUSE_AFTER_ERROR + self._pace
         )
 
-    def lose(self, sentence: str) -> None:
+    def on_disconnect(self, sentence: str) -> None:
         if not self._stopped:
-            self.score.fail("disconnected", sentence)
+            self.stats.fail("disconnected", sentence)
             self.stop()
 
     def _create(self) -> None:
         self._match = b""
-        self._ask(0, self._new)
+        self._request(0, self._new)
 
     def _move(self) -> None:
         now = monotonic()
-        self._due = min(self._due, now) if self._pace else now  # Timers may ring a little early.
-        self._ask(self._moves % 2, b"PLA m %s %d" % (self._match, CELLS[self._moves]))
+        self._due = min(self._due, now) if self._pace else now  # Timers may fire a little early.
+        self._request(self._moves % 2, b"PLA m %s %d" % (self._match, CELLS[self._moves]))
         self._moves += 1
 
-    def _ask(self, seat: int, line: bytes) -> None:
+    def _request(self, player: int, line: bytes) -> None:
         if not self._stopped:
-            self.asked = monotonic()
-            self.seats[seat].send(line)
+            self.sent_at = monotonic()
+            self.connections[player].send(line)
 
     def _cancel(self) -> None:
         if self._timer is not None:

@@ -1,1 +1,1 @@
-"""Bots that the server seats, and the processes in which they think."""
+"""Finds moves for the bots that the server seats, in child processes."""

@@ -1,99 +1,79 @@
-"""A few processes in which strong bots think, so that the node's loop never does."""
+"""The child processes that search for strong bots' moves, so that the node's loop never does."""
 
 import asyncio
-import contextlib
 import logging
-import sys
-from asyncio.subprocess import PIPE, Process
 
 import msgspec
 
-from tictac.bots.puzzle import Briefing, Puzzle
+from tictac.bots.requests import MoveRequest, WorkerConfig
+from tictac.system.process import ChildProcess
+from tictac.system.tasks import TaskSet
 
 log = logging.getLogger(__name__)
 
 MAX_PROCESSES = 4
 QUEUE_SECONDS = 10.0
+"""How long a request may wait for a free worker."""
 THINK_SECONDS = 10.0
+"""How long a worker may take for one request, including its own start."""
 IDLE_SECONDS = 120.0
+"""How long an idle worker is kept."""
 
 
-class Pool:
-    """Processes start on demand and end when idle. One that takes too long is killed."""
+class BotPool:
+    """Starts workers on demand and ends them when idle. A worker that takes too long is killed."""
 
-    def __init__(self, briefing: Briefing) -> None:
-        self._briefing = briefing
+    def __init__(self, config: WorkerConfig) -> None:
+        self._config = config
         self._free = asyncio.Semaphore(MAX_PROCESSES)
-        self._idle: dict[Process, asyncio.TimerHandle] = {}
-        self._tasks: set[asyncio.Task[str | None]] = set()
+        self._idle: dict[ChildProcess, asyncio.TimerHandle] = {}
+        self._tasks = TaskSet()
 
-    async def solve(self, puzzle: Puzzle) -> str | None:
+    async def find_move(self, request: MoveRequest) -> str | None:
         """A move, or None if none was found in time."""
         try:
             async with asyncio.timeout(QUEUE_SECONDS):
                 await self._free.acquire()
         except TimeoutError:
             return None
-        # The process is worth keeping even if the match no longer wants the answer.
-        task = asyncio.create_task(self._think(puzzle))
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
-        return await asyncio.shield(task)
+        # The shield keeps the worker alive for the next request if this match stops waiting.
+        return await asyncio.shield(self._tasks.start(self._ask_worker(request)))
 
     async def close(self) -> None:
-        for task in self._tasks:
-            task.cancel()
-        await asyncio.gather(*self._tasks, return_exceptions=True)
-        while self._idle:
-            process, timer = self._idle.popitem()
-            timer.cancel()
-            await _end(process)
+        await self._tasks.close()
+        while worker := await self._take_idle():
+            await worker.stop()
 
-    async def _think(self, puzzle: Puzzle) -> str | None:
-        process = None
+    async def _ask_worker(self, request: MoveRequest) -> str | None:
+        worker = None
         try:
             async with asyncio.timeout(THINK_SECONDS):
-                process = await self._take()
-                assert process.stdout is not None
-                _send(process, puzzle)
-                move: str | None = msgspec.json.decode(await process.stdout.readline())
+                if (worker := await self._take_idle()) is None:
+                    worker = await ChildProcess.start("-P", "-m", "tictac.bots.worker")
+                    worker.send(msgspec.msgpack.encode(self._config))
+                worker.send(msgspec.msgpack.encode(request))
+                move: str | None = msgspec.json.decode(await worker.receive())
             loop = asyncio.get_running_loop()
-            self._idle[process] = loop.call_later(IDLE_SECONDS, self._dismiss, process)
-            process = None
+            self._idle[worker] = loop.call_later(IDLE_SECONDS, self._end_idle, worker)
+            worker = None
             return move
-        except (OSError, RuntimeError, TypeError, ValueError, msgspec.DecodeError):
-            log.warning("A bot for %s found no move in time, and plays at random.", puzzle.game)
+        except (OSError, EOFError, RuntimeError, TypeError, ValueError, msgspec.DecodeError):
+            log.warning("A bot for %s found no move in time, and plays at random.", request.game)
             return None
         finally:
             self._free.release()
-            if process is not None:
-                await _end(process)
+            if worker is not None:
+                await worker.stop()
 
-    async def _take(self) -> Process:
+    async def _take_idle(self) -> ChildProcess | None:
         while self._idle:
-            process, timer = self._idle.popitem()
+            worker, timer = self._idle.popitem()
             timer.cancel()
-            if process.stdout is not None and not process.stdout.at_eof():
-                return process
-            await _end(process)
-        command = [sys.executable, "-P", "-m", "tictac.bots.thinker"]
-        process = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE)
-        _send(process, self._briefing)
-        return process
+            if worker.running:
+                return worker
+            await worker.stop()
+        return None
 
-    def _dismiss(self, process: Process) -> None:
-        del self._idle[process]
-        assert process.stdin is not None
-        process.stdin.close()
-
-
-def _send(process: Process, message: Briefing | Puzzle) -> None:
-    assert process.stdin is not None
-    frame = msgspec.msgpack.encode(message)
-    process.stdin.write(len(frame).to_bytes(4) + frame)
-
-
-async def _end(process: Process) -> None:
-    with contextlib.suppress(ProcessLookupError):
-        process.kill()
-    await process.wait()
+    def _end_idle(self, worker: ChildProcess) -> None:
+        del self._idle[worker]
+        worker.stdin.close()

@@ -1,14 +1,31 @@
 """The `tictac` command."""
 
+import platform
 import sys
 from importlib.metadata import version
 from typing import Annotated
 
 import typer
 
-from tictac.cli import arena, bench, bot, check, cluster, node, operate, play
-from tictac.errors import OperatorError
+from tictac.cli import (
+    admin,
+    arena,
+    bench,
+    bot,
+    check,
+    cluster,
+    dev,
+    maintenance,
+    matches,
+    moderation,
+    node,
+    play,
+)
+from tictac.cli.common import drop_service_variables
 from tictac.protocol.text import escape
+from tictac.system import streams
+from tictac.system.build import is_compiled
+from tictac.system.errors import OperatorError
 
 app = typer.Typer(
     help="A clustered server for board games. Try: tictac cluster",
@@ -18,14 +35,22 @@ app = typer.Typer(
 app.command()(node.node)
 app.command(context_settings=cluster.PASS_THROUGH)(cluster.cluster)
 app.command()(play.play)
+app.command()(dev.dev)
 app.command()(check.check)
 app.command()(arena.arena)
 app.command()(bot.bot)
-app.command()(operate.status)
-app.command()(operate.join)
-app.command()(operate.drain)
+app.command()(admin.status)
+app.command()(admin.join)
+app.command()(admin.drain)
 app.command()(bench.bench)
-app.command()(operate.forget)
+app.command()(admin.forget)
+app.command()(matches.matches)
+app.command()(matches.end)
+app.command()(matches.retry)
+app.command()(maintenance.backup)
+app.command()(maintenance.restore)
+app.command()(maintenance.transfer)
+app.add_typer(moderation.app, name="admin")
 
 
 @app.callback(invoke_without_command=True)
@@ -34,16 +59,21 @@ def _root(
     show_version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
 ) -> None:
     if show_version:
-        print(f"tictac {version('tictac-server')}")
+        build = "compiled" if is_compiled() else "not compiled"
+        print(f"tictac {version('tictac-server')} ({build}, Python {platform.python_version()})")
         raise typer.Exit
     if context.invoked_subcommand is None:
         print(context.get_help())
 
 
 def main() -> None:
-    """Run a command. Whatever an operator can mend is reported in one sentence."""
+    """Run a command. An error that an operator can fix is reported in one sentence."""
+    streams.guard()
+    drop_service_variables()
     try:
         status = app(prog_name="tictac", standalone_mode=False)
+        if fault := streams.output_fault():
+            raise OperatorError(f"The output could not be written: {fault}.")
     except OperatorError as error:
         sys.exit(f"tictac: {escape(str(error))}")
     except (KeyboardInterrupt, typer.Abort):

@@ -7,14 +7,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from tictac.cli.common import run
-from tictac.errors import OperatorError
-from tictac.listening import raise_file_limit
 from tictac.protocol.text import escape
+from tictac.system.errors import OperatorError
+from tictac.system.network import raise_file_limit
 
 if TYPE_CHECKING:
-    from tictac.bench.crowd import Plan, Result
+    from tictac.bench.load import LoadOptions, LoadResult
 
 BOUNDS_MS = (0.5, 1, 2, 5, 10, 25, 50, 100, 250, 500, 1000, 5000)
+SHARES = {"p50": 0.5, "p90": 0.9, "p99": 0.99, "max": 1.0}
 BAR = 40
 BUSY = 0.85
 SPARE_FILES = 32
@@ -41,7 +42,7 @@ def bench(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Put a cluster of yours under load, and see how long a move takes."""
-    from tictac.bench.crowd import Plan
+    from tictac.bench.load import LoadOptions
     from tictac.client import parse_address
 
     try:
@@ -52,18 +53,18 @@ def bench(
         raise OperatorError("--players takes an even number; --pace and --seconds take numbers.")
     if (files := raise_file_limit()) < players + SPARE_FILES:
         raise OperatorError(f"This process may open only {files} files. Raise ulimit -n.")
-    plan = Plan(places, players, pace, tls)
-    report = summarise(plan, run(_measure(plan, seconds)))
+    options = LoadOptions(places, players, pace, tls)
+    report = summarise(options, run(_measure(options, seconds)))
     print(json.dumps(report) if as_json else describe(report))
     if report["errors"] or not report["moves"]:
         raise typer.Exit(1)
 
 
-async def _measure(plan: "Plan", seconds: float) -> "Result":
+async def _measure(options: "LoadOptions", seconds: float) -> "LoadResult":
     from rich.console import Console
     from rich.progress import Progress
 
-    from tictac.bench.crowd import Crowd
+    from tictac.bench.load import LoadRun
 
     console = Console(stderr=True)
     with Progress(
@@ -74,31 +75,30 @@ async def _measure(plan: "Plan", seconds: float) -> "Result":
         def show(stage: str, done: float) -> None:
             bar.update(task, description=stage, completed=min(done, 0.999))
 
-        async with Crowd(plan, show) as crowd:
-            return await crowd.measure(seconds)
+        async with LoadRun(options, show) as load:
+            return await load.measure(seconds)
 
 
-def summarise(plan: "Plan", result: "Result") -> dict[str, Any]:
-    """The figures of a run. A bin's `up_to_ms` is null for the last, which has no bound."""
-    score, shares = result.score, {"p50": 0.5, "p90": 0.9, "p99": 0.99, "max": 1.0}
-    bins = score.latencies.bins([bound / 1000 for bound in BOUNDS_MS])
+def summarise(options: "LoadOptions", result: "LoadResult") -> dict[str, Any]:
+    """The figures of a run, as `--json` prints them. The last bin's `up_to_ms` is null."""
+    stats, latencies = result.stats, result.stats.latencies
+    bins = latencies.bins([bound / 1000 for bound in BOUNDS_MS])
     return {
-        "players": plan.players,
-        "pace": plan.pace,
+        "players": options.players,
+        "pace": options.pace,
         "seconds": round(result.seconds, 2),
-        "moves": len(score.latencies),
-        "moves_per_s": round(len(score.latencies) / result.seconds, 1),
+        "moves": len(latencies),
+        "moves_per_s": round(len(latencies) / result.seconds, 1),
         "latency_ms": {
-            name: round(1000 * score.latencies.percentile(share), 2)
-            for name, share in shares.items()
+            name: round(1000 * latencies.percentile(share), 2) for name, share in SHARES.items()
         },
         "histogram": [
             {"up_to_ms": bound, "moves": count}
             for bound, count in zip((*BOUNDS_MS, None), bins, strict=True)
         ],
         "errors": [
-            {"code": code, "count": count, "example": score.sentences[code]}
-            for code, count in score.errors.most_common()
+            {"code": code, "count": count, "example": stats.examples[code]}
+            for code, count in stats.errors.most_common()
         ],
         "generator_load": round(result.own_load, 2),
     }

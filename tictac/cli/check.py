@@ -1,18 +1,27 @@
 """`tictac check`."""
 
+import contextlib
 import difflib
-import io
+import shutil
 import sys
+import threading
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
+from time import monotonic
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tictac.errors import OperatorError
-from tictac.openspiel import install_hint
-from tictac.plugins import configure, games_in, load_games
+from tictac.cli.common import game_setting
+from tictac.plugins import configure, games_in, install_hint, load_games
 from tictac.protocol.text import escape
 from tictac.rules.game import AnyGame
+from tictac.system.errors import OperatorError
+
+if TYPE_CHECKING:
+    from tictac.testing.findings import CheckReport
+
+REDRAW_SECONDS, LINE_SECONDS = 0.2, 5.0
 
 
 def check(
@@ -31,29 +40,62 @@ def check(
     settings: Annotated[
         list[str] | None, typer.Option("--set", metavar="GAME.KEY=VALUE", help="As for a node.")
     ] = None,
+    seconds: Annotated[
+        float | None,
+        typer.Option(min=0.1, help="Stop after this long. By default 60, without --matches."),
+    ] = None,
 ) -> int:
     """Play random matches of a game, and report its faults with the moves that show them."""
-    from tictac.testing.checking import Trial, examine
+    from tictac.testing.checking import examine
+    from tictac.testing.findings import CheckOptions, CheckReport
 
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
     games = _games(target)
-    configure(games, dict(map(_setting, settings or ())))
-    trial = Trial(matches, seed, dict(map(_option, options or ())), max_moves, slow)
-    faults = 0
+    configure(games, dict(map(game_setting, settings or ())))
+    given = dict(map(_option, options or ()))
+    asked, faults = CheckOptions(matches, seed, given, max_moves, slow, seconds), 0
     for game in games.values():
+        report = CheckReport()
         try:
-            report = examine(game, trial)
+            with _progress(game.name, report):
+                examine(game, asked, report)
         except ValueError as error:
             raise OperatorError(str(error)) from None
         for finding in report.findings:
             print(*map(escape, str(finding).splitlines()), "", sep="\n")
-        found = len(report.findings)
-        verdict = f"{found or 'no'} fault{'s' * (found != 1)}"
-        played = f"{report.matches} match{'es' * (report.matches != 1)}"
-        print(f"{game.name}: {verdict} in {played}, {report.moves:,} moves in all.")
-        faults += found
+        print(f"{game.name}: {report.summary()} in all.")
+        for warning in report.warnings.values():
+            print(*map(escape, f"Warning: {warning}".splitlines()), sep="\n")
+        faults += len(report.findings)
     return 1 if faults else 0
+
+
+@contextlib.contextmanager
+def _progress(name: str, report: "CheckReport") -> Iterator[None]:
+    """Show how far the check is: in one line on a terminal, and otherwise in a line now and then.
+
+    A thread does this, so that it goes on through a slow rule and the replays at the end.
+    """
+    done, began, is_terminal = threading.Event(), monotonic(), sys.stderr.isatty()
+
+    def show() -> None:
+        width = 0
+        while not done.wait(REDRAW_SECONDS if is_terminal else LINE_SECONDS):
+            line = f"Checking {name}, {monotonic() - began:.0f} s: {report.summary()}"
+            if is_terminal:
+                room = shutil.get_terminal_size().columns - 1
+                line = line[:room].ljust(min(width, room))
+                width = len(line)
+            print(line, end="\r" if is_terminal else "\n", file=sys.stderr, flush=True)
+        if width:
+            print(" " * width, end="\r", file=sys.stderr, flush=True)
+
+    thread = threading.Thread(target=show, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        done.set()
+        thread.join()
 
 
 def _games(target: str) -> dict[str, AnyGame]:
@@ -75,11 +117,3 @@ def _option(text: str) -> tuple[str, str]:
             f"Check one file or game at a time. An option is KEY=VALUE, not {text}."
         )
     return key, value
-
-
-def _setting(text: str) -> tuple[tuple[str, str], str]:
-    name, equals, value = text.partition("=")
-    game, _, key = name.rpartition(".")
-    if not (game and equals):
-        raise OperatorError(f"--set takes GAME.KEY=VALUE, not {text!r}.")
-    return (game, key), value

@@ -11,13 +11,16 @@ import typer
 
 from tictac.cli import banners
 from tictac.cli.common import exit_on_stop_signal, listed, on_stop_signal, option, run
-from tictac.cluster.address import LINK_PORTS, Address
-from tictac.errors import OperatorError
-from tictac.listening import listen
+from tictac.config.address import LINK_PORTS, NodeAddress
+from tictac.system.errors import OperatorError
+from tictac.system.network import Network
+from tictac.system.process import ChildProcess
 
 PASS_THROUGH = {"allow_extra_args": True, "ignore_unknown_options": True}
 START_TIME = 120.0
+"""Seconds that a node may take to start."""
 STOP_TIME = 20.0
+"""Seconds that a node may take to stop before it is killed."""
 
 
 def cluster(
@@ -44,7 +47,7 @@ def cluster(
 ) -> None:
     """Run several nodes on this machine. Any other flag of `tictac node` goes to them all."""
     exit_on_stop_signal()
-    base = Address.parse(name) if name else None
+    base = NodeAddress.parse(name) if name else None
     host = base.host if base else "127.0.0.1"
     where = bind.strip("[]") if bind else host
     names = [f"{base.name}{n + 1}" if base else string.ascii_lowercase[n] for n in range(nodes)]
@@ -55,12 +58,9 @@ def cluster(
             _reserve(held, where, _choices(first_link, n, LINK_PORTS[0]), "--name NAME@HOST:PORT")
             for n in range(nodes)
         ]
-    addresses = [Address(*node) for node in zip(names, [host] * nodes, links, strict=True)]
-    flags = {
-        "peers": ",".join([*map(str, addresses), *listed(peers)]),
-        "bind": bind,
-        "tls-cert": tls_cert,
-    }
+    addresses = [NodeAddress(*node) for node in zip(names, [host] * nodes, links, strict=True)]
+    members = ",".join([*map(str, addresses), *listed(peers)])
+    flags = {"peers": members, "bind": bind, "tls-cert": tls_cert}
     shared = [*(f"--{flag}={value}" for flag, value in flags.items() if value), *context.args]
     commands = [
         ["--name", str(address), "--port", str(client_port), *shared]
@@ -77,7 +77,7 @@ def _choices(asked: int | None, index: int, usual: int) -> range:
 
 
 def _reserve(held: contextlib.ExitStack, host: str, ports: range, purpose: str) -> int:
-    sockets = [held.enter_context(listener) for listener in listen(host, ports, purpose)]
+    sockets = [held.enter_context(it) for it in Network().listen(host, ports, purpose)]
     return int(sockets[0].getsockname()[1])
 
 
@@ -85,9 +85,10 @@ async def _supervise(commands: list[list[str]], banner: str) -> None:
     stop = asyncio.Event()
     on_stop_signal(stop.set)
     stopped = asyncio.ensure_future(stop.wait())
-    children: list[asyncio.subprocess.Process] = []
+    children: list[ChildProcess] = []
     try:
-        # One at a time, so that a wrong flag is reported once and each finds the earlier ones.
+        # Nodes start one at a time, so a wrong flag is reported once, and each node finds
+        # the earlier ones.
         for command in commands:
             children.append(await _start(command))
             starting = asyncio.ensure_future(_await_banner(children[-1]))
@@ -105,22 +106,17 @@ async def _supervise(commands: list[list[str]], banner: str) -> None:
         watching.cancel()
         await asyncio.gather(watching, return_exceptions=True)
     finally:
-        await asyncio.gather(*map(_stop, children))
+        await asyncio.gather(*(child.stop(grace=STOP_TIME) for child in children))
 
 
-async def _start(command: list[str]) -> asyncio.subprocess.Process:
+async def _start(command: list[str]) -> ChildProcess:
     # The pipe on its standard input ends if this process is killed, and the node then stops.
-    return await asyncio.create_subprocess_exec(
-        *[sys.executable, "-m", "tictac", "node", "--until-input-ends", *command],
-        stdin=asyncio.subprocess.PIPE,
-        stdout=asyncio.subprocess.PIPE,
-        env={key: value for key, value in os.environ.items() if key != "TICTAC_GATEWAY"},
-        start_new_session=True,
-    )
+    arguments = ["-m", "tictac", "node", "--until-input-ends", *command]
+    env = {key: value for key, value in os.environ.items() if key != "TICTAC_GATEWAY"}
+    return await ChildProcess.start(*arguments, env=env, own_group=True)
 
 
-async def _await_banner(child: asyncio.subprocess.Process) -> None:
-    assert child.stdout is not None
+async def _await_banner(child: ChildProcess) -> None:
     try:
         started = await asyncio.wait_for(child.stdout.readline(), START_TIME)
     except TimeoutError:
@@ -129,19 +125,8 @@ async def _await_banner(child: asyncio.subprocess.Process) -> None:
         raise typer.Exit(await child.wait() or 1)
 
 
-async def _watch(child: asyncio.subprocess.Process, command: list[str]) -> None:
-    assert child.stdout is not None
+async def _watch(child: ChildProcess, command: list[str]) -> None:
     while await child.stdout.read(4096):
         pass
     await child.wait()
     print(f"Node {command[1]} has stopped; the others play on.", file=sys.stderr, flush=True)
-
-
-async def _stop(child: asyncio.subprocess.Process) -> None:
-    with contextlib.suppress(ProcessLookupError):
-        child.terminate()
-        try:
-            await asyncio.wait_for(child.wait(), STOP_TIME)
-        except TimeoutError:
-            child.kill()
-            await child.wait()

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from tictac.errors import OperatorError
+from tictac.system.errors import OperatorError
 
 
 def play(
@@ -18,6 +18,7 @@ def play(
         str | None, typer.Option("--name", metavar="NAME", help="Log in without being asked.")
     ] = None,
     tls: Annotated[bool, typer.Option("--tls", help="The server has a certificate.")] = False,
+    bell: Annotated[bool, typer.Option(help="Ring at your turn, and for a challenge.")] = True,
 ) -> None:
     """Play, watch and chat in the terminal."""
     from tictac.client import DEFAULT_ADDRESS, parse_address
@@ -31,7 +32,9 @@ def play(
         raise OperatorError("tictac play needs a terminal. Programs can use tictac.client.")
     from tictac.terminal.app import PlayApp
 
-    app = PlayApp(addresses or [DEFAULT_ADDRESS], name, tls)
+    app = PlayApp(addresses or [DEFAULT_ADDRESS], name, tls, bell)
     asyncio.run(app.play())
     if app.failure:
         raise OperatorError(app.failure)
+    if app.farewell:
+        typer.echo(app.farewell)

@@ -1,14 +1,16 @@
 """Where a client may connect, and in which order it tries."""
 
 import contextlib
-import ipaddress
 import re
 from collections.abc import Iterable
 from typing import TypeAlias
 
+from tictac.system.network import names_this_machine
+
 DEFAULT_ADDRESS = "127.0.0.1:8000"
 DEFAULT_PORT = 8000
 MAX_LEARNT = 64
+"""The most addresses to keep of those that servers have named."""
 
 Place: TypeAlias = tuple[str, int]
 
@@ -27,11 +29,6 @@ def parse_address(text: str) -> Place:
     return found["v6"] or found["host"] or "127.0.0.1", int(found["port"] or DEFAULT_PORT)
 
 
-def show(place: Place) -> str:
-    host, port = place
-    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
-
-
 class AddressBook:
     """The addresses that the caller gave, which are never forgotten, and those learnt since."""
 
@@ -42,26 +39,27 @@ class AddressBook:
         self._learnt: list[Place] = []
 
     def learn(self, addresses: Iterable[str], teller: Place) -> None:
-        """Take note of other nodes. A far node's loopback is not ours, and gets no token."""
+        """Remember the addresses that the server at `teller` gave for other nodes.
+
+        Loopback addresses from a remote server are ignored. They would lead to this machine, and
+        the token must not be sent to whatever listens there.
+        """
         places = []
         for text in addresses:
             with contextlib.suppress(ValueError):
                 places.append(parse_address(text))
-        usable = [place for place in places if _is_local(teller[0]) or not _is_local(place[0])]
+        nearby = names_this_machine(teller[0])
+        usable = [place for place in places if nearby or not names_this_machine(place[0])]
         self._learnt = list(dict.fromkeys(usable + self._learnt))[:MAX_LEARNT]
 
     def certified_name(self, place: Place) -> str:
-        """Whose certificate to expect. What a server says can't change whom the caller trusts."""
+        """The host name that the certificate at `place` must have.
+
+        A learnt address must show that of the first given one, so that a server can't change whom
+        the caller trusts.
+        """
         return (place if place in self._given else self._given[0])[0]
 
     def in_order(self, failed: Place | None = None) -> list[Place]:
         """Every address, with the one that has just failed last."""
         return sorted(dict.fromkeys(self._given + self._learnt), key=lambda it: it == failed)
-
-
-def _is_local(host: str) -> bool:
-    try:
-        address = ipaddress.ip_address(host)
-    except ValueError:
-        return host.lower() == "localhost"
-    return address.is_loopback or address.is_unspecified

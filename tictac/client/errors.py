@@ -1,4 +1,4 @@
-"""The two ways in which a command fails."""
+"""The two ways in which a command fails, and a warning."""
 
 
 class Refused(Exception):
@@ -17,7 +17,7 @@ class Disconnected(ConnectionError):
     """The client has no connection, and will make no other.
 
     `code` is `unreachable`, `lost`, `closed` (by the caller), or the server's reason for closing,
-    such as `replaced` or `name_taken`.
+    such as `replaced`, `name_taken`, `revoked` or `banned`.
     """
 
     def __init__(self, code: str, reason: str) -> None:
@@ -27,3 +27,7 @@ class Disconnected(ConnectionError):
 
     def __reduce__(self) -> tuple[type["Disconnected"], tuple[str, str]]:
         return Disconnected, (self.code, self.reason)
+
+
+class UnencryptedPasswordWarning(UserWarning):
+    """A password is about to go to another machine without TLS. Make it an error to stop that."""

@@ -1,1 +1,1 @@
-"""Links between nodes, membership, and finding things across them."""
+"""Talks to other nodes: links, messages, placement and finding a match."""

@@ -1,7 +1,7 @@
 """`--discover`: finding members by mDNS.
 
-A node announces its name, its start id and its link port, and nothing made from the cookie. Who
-belongs is settled by the handshake, so other clusters on the network stay apart.
+A node announces its name, its start id and its link port, and nothing derived from the cookie. The
+handshake decides who is a member, so other clusters on the same network stay separate.
 """
 
 import asyncio
@@ -10,41 +10,38 @@ import ipaddress
 import logging
 import socket
 from collections.abc import AsyncIterator, Awaitable, Callable
-from time import monotonic
 
 from zeroconf import DNSQuestionType, ServiceInfo, ServiceStateChange, Zeroconf
 from zeroconf import Error as ZeroconfError
 from zeroconf.asyncio import AsyncServiceBrowser, AsyncServiceInfo, AsyncZeroconf
 
-from tictac.cluster.address import Address, host_and_port
 from tictac.cluster.handshake import RefusedError, WrongCookieError
 from tictac.cluster.mesh import Mesh
-from tictac.errors import OperatorError
-from tictac.listening import Interface, interfaces, resolve
+from tictac.config.address import NodeAddress
+from tictac.system.dns import resolve
+from tictac.system.errors import OperatorError
+from tictac.system.network import Interface, host_and_port, interfaces
 
 log = logging.getLogger(__name__)
 
 SERVICE = "_tictac._tcp.local."
 CHECK = 1.0
+"""Seconds between checks of the network interfaces, and of the link to each node found."""
 ANNOUNCE_EVERY = 15.0
-"""Browsers soon stop asking, so only this brings the halves of a mended network together."""
+"""Seconds between announcements.
+
+mDNS browsers soon stop asking, so after a network split, nodes find each other only by these.
+"""
 MAX_PAUSE = 10.0
+"""The most seconds between attempts to link to a node that was found."""
 MAX_FOLLOWED = 256
-
-
-@contextlib.asynccontextmanager
-async def discovering(mesh: Mesh, address: Address, bound: str) -> AsyncIterator[None]:
-    """Announce and browse in the background, for a node that listens on `bound`."""
-    task = asyncio.create_task(Discovery(mesh, address, bound).run())
-    try:
-        yield
-    finally:
-        task.cancel()
-        await asyncio.wait([task])
+"""The most announced nodes to keep track of. Beyond that, the oldest is dropped."""
 
 
 class Discovery:
-    def __init__(self, mesh: Mesh, address: Address, bound: str) -> None:
+    """Announces the node that listens on `bound`, and links it to the nodes that it finds."""
+
+    def __init__(self, mesh: Mesh, address: NodeAddress, bound: str) -> None:
         self._mesh = mesh
         self._address = address
         self._bound = bound
@@ -55,22 +52,22 @@ class Discovery:
         self._warned = False
 
     async def run(self) -> None:
-        """Start afresh whenever an interface comes or goes."""
+        """Announce and browse until cancelled. Start again whenever the interfaces change."""
+        loop = asyncio.get_running_loop()
         logging.getLogger("zeroconf").setLevel(logging.CRITICAL)
-        bound, host = [
-            await asyncio.to_thread(resolve, h) for h in (self._bound, self._address.host)
-        ]
+        bound = await asyncio.to_thread(resolve, self._bound)
+        host = await asyncio.to_thread(resolve, self._address.host)
         while True:
             self._own = _usable(bound, host)
             try:
                 if not self._own:
                     raise OSError("its network interface is down")
                 async with self._announced() as announce:
-                    self._warned, due = False, monotonic() + ANNOUNCE_EVERY
+                    self._warned, due = False, loop.time() + ANNOUNCE_EVERY
                     while self._own == _usable(bound, host):
                         await asyncio.sleep(CHECK)
-                        if monotonic() > due:
-                            due = monotonic() + ANNOUNCE_EVERY
+                        if loop.time() > due:
+                            due = loop.time() + ANNOUNCE_EVERY
                             await announce()
             except Exception as error:
                 if not self._warned:
@@ -92,7 +89,7 @@ class Discovery:
         async with AsyncZeroconf(interfaces=addresses) as mdns:
             # Answers must be multicast: of several nodes on a host, a unicast reaches only one.
             browser = AsyncServiceBrowser(
-                mdns.zeroconf, SERVICE, [self._heard], question_type=DNSQuestionType.QM
+                mdns.zeroconf, SERVICE, [self._on_change], question_type=DNSQuestionType.QM
             )
             try:
                 await (await mdns.async_register_service(info, cooperating_responders=True))
@@ -102,7 +99,7 @@ class Discovery:
                 for service in list(self._followed):
                     self._followed.pop(service).cancel()
 
-    def _heard(
+    def _on_change(
         self, zeroconf: Zeroconf, service_type: str, name: str, state_change: ServiceStateChange
     ) -> None:
         if state_change is ServiceStateChange.Removed:
@@ -114,10 +111,10 @@ class Discovery:
             self._followed[name] = asyncio.create_task(self._follow(zeroconf, name))
 
     async def _follow(self, zeroconf: Zeroconf, service: str) -> None:
-        """Keep a link to whoever announced this, until it turns out to be a stranger."""
+        """Keep a link to the node behind an announcement, until that node refuses this one."""
         pause = CHECK
         while True:
-            failures = [await self._mesh.meet(peer) for peer in await self._ask(zeroconf, service)]
+            failures = [await self._mesh.meet(peer) for peer in await self._find(zeroconf, service)]
             for failure in failures:
                 if isinstance(failure, WrongCookieError):
                     log.info("%s has another cookie, and is left alone.", failure.who)
@@ -128,14 +125,17 @@ class Discovery:
             pause = CHECK if None in failures else min(2 * pause, MAX_PAUSE)
             await asyncio.sleep(pause)
 
-    async def _ask(self, zeroconf: Zeroconf, service: str) -> list[Address]:
-        """Where a service is. Anybody can announce, so only our own networks are believed."""
+    async def _find(self, zeroconf: Zeroconf, service: str) -> list[NodeAddress]:
+        """The addresses of an announced node.
+
+        Anybody can announce anything, so addresses outside this node's own networks are ignored.
+        """
         try:
             info = AsyncServiceInfo(SERVICE, service)
             await info.async_request(zeroconf, 3000, DNSQuestionType.QM)
             name = info.decoded_properties.get("name") or ""
             return [
-                Address.parse(f"{name}@{host_and_port(host, info.port)}")
+                NodeAddress.parse(f"{name}@{host_and_port(host, info.port)}")
                 for host in info.parsed_addresses()[:8]
                 if info.port and any(ipaddress.ip_address(host) in it.network for it in self._own)
             ]
@@ -144,7 +144,10 @@ class Discovery:
 
 
 def _usable(bound: list[str], host: list[str]) -> list[Interface]:
-    """The node's own interfaces that are up. One that listens everywhere prefers its HOST's."""
+    """The interfaces that the node listens on and that are up.
+
+    A node that listens on every interface prefers the one that has the HOST of its name.
+    """
     found = [it for it in interfaces() if str(it.ip) in bound or _covers(bound, it)]
     outer = [it for it in found if not it.is_loopback]
     own = [it for it in outer if str(it.ip) in host] or outer or found
@@ -158,7 +161,7 @@ def _covers(bound: list[str], interface: Interface) -> bool:
 
 
 def _is_up(interface: Interface) -> bool:
-    """Connecting a datagram socket sends nothing, but fails if there is no way out."""
+    """Whether an interface is up. Connecting a UDP socket sends nothing, but needs a route."""
     family = socket.AF_INET if interface.version == 4 else socket.AF_INET6
     try:
         with socket.socket(family, socket.SOCK_DGRAM) as probe:

@@ -1,61 +1,74 @@
-"""Proving the cookie, then saying who we are. Nothing is decoded before both proofs are in.
+"""Opening a link: each end proves that it knows the cookie, and then sends its NodeHello.
 
     dialler                                 acceptor
     MAGIC, nonce, the name that it wants ->
                                          <- nonce, or NOT_ME
     proof                                ->
                                          <- proof, or WRONG_COOKIE
-    Hello                               <-> Hello
+    NodeHello                           <-> NodeHello
 
-The dialler proves first, so whoever merely connects gets nothing to guess the cookie from.
+Nothing is decoded until the other end's proof has been checked. The dialler proves first, so
+whoever merely connects gets nothing to guess the cookie from.
 """
 
 import asyncio
 import hmac
-import secrets
 import ssl
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
-from tictac.cluster import lookup
-from tictac.cluster.address import Address
-from tictac.cluster.wire import Wire, WireError
-from tictac.messages import LINK_VERSION
+from tictac.cluster.frames import FrameStream, LinkError
+from tictac.cluster.messages import LINK_VERSION
+from tictac.config.address import NodeAddress
+from tictac.config.settings import Credentials
+from tictac.rules.options import Option
+from tictac.store.records.base import KeeperNote
+from tictac.system.environment import REAL, Environment
+from tictac.system.timing import FIRST_RELEASE_SILENCE
 
 MAGIC = b"tictac-link\n"
 NOT_ME = b"not me"
 WRONG_COOKIE = b"wrong cookie"
 NONCE = 32
+"""The length of a nonce, in bytes."""
 STEP = 2.0
-"""Seconds for each step."""
+"""Seconds allowed for each step of the handshake."""
 
 T = TypeVar("T")
 
 
-class RefusedError(WireError):
-    """The node is there and won't have us. The message is a whole sentence for an operator."""
+class RefusedError(LinkError):
+    """The node answered, but no link is possible. The message is a sentence for an operator."""
 
 
-class HungUpError(WireError):
+class HungUpError(LinkError):
+    """The other end closed the connection at the start of the handshake."""
+
     def __init__(self) -> None:
         super().__init__("it hung up; check the port, and --link-cert and --link-ca at both ends")
 
 
-class _SilenceError(WireError):
+class _NoAnswerError(LinkError):
+    """No connection could be made to the port."""
+
     def __init__(self) -> None:
         super().__init__("nothing answers there")
 
 
 class WrongCookieError(RefusedError):
+    """The other node has a different cookie."""
+
     def __init__(self, who: str) -> None:
         super().__init__(f"{who} has another cookie; give both the same one with --cookie-file.")
         self.who = who
 
 
-class GameInfo(Struct, frozen=True):
+class GameDescription(Struct, frozen=True):
     """An installed game, as GMS shows it."""
 
     name: str
@@ -66,149 +79,147 @@ class GameInfo(Struct, frozen=True):
     pacing: str
     clock: float
     options: dict[str, str]
+    option_types: dict[str, Option] = {}
+    roles: dict[str, int] = {}
+    bot_levels: list[str] = []
 
 
-class Hello(Struct, frozen=True):
-    """Stored by field name, so that any two versions can read enough to tell each other apart.
+class NodeHello(Struct, frozen=True):
+    """What each end of a link says about itself, once the cookie has been proved.
 
-    An operator's tool has no address.
+    It is encoded with field names, so that a node of any release can read `version`. An operator's
+    tool has no address.
     """
 
     version: int = LINK_VERSION
     address: str = ""
     start: str = ""
-    games: list[GameInfo] = []
+    """The node's start id: a random word that it picks each time it starts."""
+    games: list[GameDescription] = []
+    silence: float = FIRST_RELEASE_SILENCE
+    """For how many seconds this node may be silent, and waits for a peer that is."""
+    tags: list[int] = []
+    """The tags of the messages and queries that the node can read. The first release lists none."""
+    keeper: KeeperNote | None = None
+    """Who keeps the records, as far as the node knows at this moment."""
 
 
 @dataclass(frozen=True)
-class Credentials:
-    """What it takes to open a link, and how large a frame it carries once open."""
+class Handshake:
+    """Opens and accepts links for one node, or for an operator's tool."""
 
-    cookie: str
-    max_frame: int = 16 << 20
-    dial_tls: ssl.SSLContext | None = None
-    accept_tls: ssl.SSLContext | None = None
+    credentials: Credentials
+    hello: NodeHello
+    environment: Environment = REAL
+    keeper: Callable[[], KeeperNote | None] = lambda: None
 
-    def __repr__(self) -> str:
-        return "Credentials(...)"
+    async def dial(self, target: NodeAddress) -> tuple[FrameStream, NodeHello]:
+        """Find a node among its ports and shake hands. A target with no name takes any node."""
+        hosts = await self.environment.network.resolve(target.host)
+        if not hosts:
+            raise LinkError("its host name is unknown")
+        tries = [asyncio.create_task(self._open(target, hosts, port)) for port in target.ports]
+        failure: LinkError = _NoAnswerError()
+        chosen = None
+        try:
+            for attempt in asyncio.as_completed(tries):
+                try:
+                    stream = await attempt
+                    theirs = await self._exchange_hellos(stream, str(target))
+                    chosen = stream
+                    return stream, theirs
+                except LinkError as error:
+                    failure = max(failure, error, key=_usefulness)
+            raise failure
+        finally:
+            for task in tries:
+                opened = not task.cancel() and not task.cancelled() and not task.exception()
+                if opened and task.result() is not chosen:
+                    task.result().close()
 
+    async def accept(self, stream: FrameStream, name: str) -> NodeHello:
+        """Shake hands with whoever has connected. `name` is this node's own name."""
+        opening = await stream.read(STEP)
+        if not opening.startswith(MAGIC) or len(opening) < len(MAGIC) + NONCE:
+            raise LinkError("it is not a node")
+        if opening[len(MAGIC) + NONCE :] not in (b"", name.encode()):
+            stream.write(NOT_ME)
+            raise LinkError("it wants another node")
+        nonce = self.environment.random.randbytes(NONCE)
+        stream.write(nonce)
+        if not hmac.compare_digest(await stream.read(STEP), self._proof(b"dial", opening, nonce)):
+            stream.write(WRONG_COOKIE)
+            raise LinkError("it has another cookie")
+        stream.max_frame = self.credentials.max_frame
+        stream.write(self._proof(b"accept", opening, nonce))
+        return await self._exchange_hellos(stream, "A node that called")
 
-async def dial(target: Address, credentials: Credentials, hello: Hello) -> tuple[Wire, Hello]:
-    """Find a node among its ports and shake hands. A target with no name takes any node."""
-    hosts = await lookup.addresses(target.host)
-    if not hosts:
-        raise WireError("its host name is unknown")
-    tries = [asyncio.create_task(_knock(target, hosts, port, credentials)) for port in target.ports]
-    failure: WireError = _SilenceError()
-    chosen = None
-    try:
-        for attempt in asyncio.as_completed(tries):
+    async def _open(self, target: NodeAddress, hosts: list[str], port: int) -> FrameStream:
+        stream = await self._connect(target, hosts, port)
+        try:
+            await self._prove(stream, target)
+        except BaseException:
+            stream.abort()
+            raise
+        return stream
+
+    async def _connect(self, target: NodeAddress, hosts: list[str], port: int) -> FrameStream:
+        network, tls = self.environment.network, self.credentials.tls
+        for host in hosts:
             try:
-                wire = await attempt
-                theirs = await _greet(wire, hello, str(target))
-                chosen = wire
-                return wire, theirs
-            except WireError as error:
-                failure = max(failure, error, key=_how_telling)
-        raise failure
-    finally:
-        for task in tries:
-            opened = not task.cancel() and not task.cancelled() and not task.exception()
-            if opened and task.result() is not chosen:
-                task.result().close()
+                async with asyncio.timeout(STEP):
+                    return await network.connect(FrameStream, host, port, tls.dial if tls else None)
+            except ssl.SSLCertVerificationError as error:
+                complaint = f"{_who(target)} has a certificate that is not trusted"
+                raise RefusedError(f"{complaint}: {error.verify_message}.") from None
+            except (ssl.SSLError, ConnectionResetError):
+                raise HungUpError from None
+            except OSError:
+                continue
+        raise _NoAnswerError
+
+    async def _prove(self, stream: FrameStream, target: NodeAddress) -> None:
+        opening = MAGIC + self.environment.random.randbytes(NONCE) + target.name.encode()
+        stream.write(opening)
+        try:
+            nonce = await stream.read(STEP)
+        except LinkError:
+            if stream.closed:
+                raise HungUpError from None
+            raise
+        if len(nonce) != NONCE:
+            raise LinkError("another node or program answers there")
+        stream.write(self._proof(b"dial", opening, nonce))
+        # Raise the frame limit before the proof arrives, because the other node's hello may be in
+        # the same packet. The hello is not decoded until the proof has been checked.
+        stream.max_frame = self.credentials.max_frame
+        if not hmac.compare_digest(await stream.read(STEP), self._proof(b"accept", opening, nonce)):
+            raise WrongCookieError(_who(target))
+
+    async def _exchange_hellos(self, stream: FrameStream, who: str) -> NodeHello:
+        stream.write(msgspec.msgpack.encode(replace(self.hello, keeper=self.keeper())))
+        theirs, version = await receive(stream, NodeHello, STEP), self.hello.version
+        if theirs.version != version:
+            sentence = f"{who} speaks link version {theirs.version}, and this release {version}."
+            raise RefusedError(sentence)
+        return theirs
+
+    def _proof(self, role: bytes, opening: bytes, nonce: bytes) -> bytes:
+        return hmac.digest(self.credentials.cookie.encode(), role + nonce + opening, "sha256")
 
 
-async def accept(wire: Wire, name: str, credentials: Credentials, hello: Hello) -> Hello:
-    """Shake hands with whoever connected."""
-    opening = await wire.read(STEP)
-    if not opening.startswith(MAGIC) or len(opening) < len(MAGIC) + NONCE:
-        raise WireError("it is not a node")
-    if opening[len(MAGIC) + NONCE :] not in (b"", name.encode()):
-        wire.write(NOT_ME)
-        raise WireError("it wants another node")
-    nonce = secrets.token_bytes(NONCE)
-    wire.write(nonce)
-    if not hmac.compare_digest(await wire.read(STEP), _proof(credentials, b"dial", opening, nonce)):
-        wire.write(WRONG_COOKIE)
-        raise WireError("it has another cookie")
-    wire.max_frame = credentials.max_frame
-    wire.write(_proof(credentials, b"accept", opening, nonce))
-    return await _greet(wire, hello, "A node that called")
-
-
-async def receive(wire: Wire, kind: type[T], timeout: float) -> T:
+async def receive(stream: FrameStream, kind: type[T], timeout: float) -> T:
     """The next frame, checked against a type."""
     try:
-        return msgspec.msgpack.decode(await wire.read(timeout), type=kind)
+        return msgspec.msgpack.decode(await stream.read(timeout), type=kind)
     except (ValueError, RecursionError, msgspec.DecodeError):
-        raise WireError("it sent something unreadable") from None
+        raise LinkError("it sent something unreadable") from None
 
 
-def _how_telling(failure: WireError) -> tuple[bool, bool]:
-    return isinstance(failure, RefusedError), not isinstance(failure, _SilenceError)
+def _usefulness(failure: LinkError) -> tuple[bool, bool]:
+    """Ranks the failures on a node's ports, so that the most informative one is reported."""
+    return isinstance(failure, RefusedError), not isinstance(failure, _NoAnswerError)
 
 
-async def _connect(
-    target: Address, hosts: list[str], port: int, tls: ssl.SSLContext | None
-) -> Wire:
-    loop = asyncio.get_running_loop()
-    for host in hosts:
-        try:
-            async with asyncio.timeout(STEP):
-                return (await loop.create_connection(Wire, host, port, ssl=tls))[1]
-        except ssl.SSLCertVerificationError as error:
-            raise RefusedError(
-                f"{_who(target)} has a certificate that is not trusted: {error.verify_message}."
-            ) from None
-        except (ssl.SSLError, ConnectionResetError):
-            raise HungUpError from None
-        except OSError:
-            continue
-    raise _SilenceError
-
-
-async def _knock(target: Address, hosts: list[str], port: int, credentials: Credentials) -> Wire:
-    wire = await _connect(target, hosts, port, credentials.dial_tls)
-    try:
-        await _prove(wire, target, credentials)
-    except BaseException:
-        wire.abort()
-        raise
-    return wire
-
-
-async def _prove(wire: Wire, target: Address, credentials: Credentials) -> None:
-    opening = MAGIC + secrets.token_bytes(NONCE) + target.name.encode()
-    wire.write(opening)
-    try:
-        nonce = await wire.read(STEP)
-    except WireError:
-        if wire.closed:
-            raise HungUpError from None
-        raise
-    if len(nonce) != NONCE:
-        raise WireError("another node or program answers there")
-    wire.write(_proof(credentials, b"dial", opening, nonce))
-    # Its Hello may follow its proof in the same packet. Frames stay undecoded until then.
-    wire.max_frame = credentials.max_frame
-    proof = await wire.read(STEP)
-    if not hmac.compare_digest(proof, _proof(credentials, b"accept", opening, nonce)):
-        raise WrongCookieError(_who(target))
-
-
-def _who(target: Address) -> str:
+def _who(target: NodeAddress) -> str:
     return str(target) if target.name else f"The node on {target.host}"
-
-
-async def _greet(wire: Wire, hello: Hello, who: str) -> Hello:
-    wire.write(msgspec.msgpack.encode(hello))
-    theirs = await receive(wire, Hello, STEP)
-    if theirs.version != hello.version:
-        raise RefusedError(
-            f"{who} speaks link version {theirs.version}, and this release {hello.version}."
-        )
-    return theirs
-
-
-def _proof(credentials: Credentials, role: bytes, opening: bytes, nonce: bytes) -> bytes:
-    return hmac.digest(credentials.cookie.encode(), role + nonce + opening, "sha256")

@@ -1,56 +1,57 @@
-"""An open link to another node: typed messages, one msgpack frame a loop turn."""
+"""An open link to another node. The messages of one loop turn go out as one msgpack frame."""
 
 import logging
 from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Final
 
 import msgspec
 
 from tictac.actors.runtime import Runtime
-from tictac.cluster.handshake import Hello
-from tictac.cluster.wire import Wire
-from tictac.messages import Message
+from tictac.cluster.frames import FrameStream
+from tictac.cluster.handshake import NodeHello
+from tictac.cluster.messages import LinkMessage, union_of
 
 log = logging.getLogger(__name__)
 
-MAX_UNSENT = 64 << 20
+MAX_UNSENT: Final = 64 << 20
+"""The most bytes that may wait to be sent. A peer that falls further behind is disconnected."""
 
-_encode = msgspec.msgpack.Encoder().encode
-_decode = msgspec.msgpack.Decoder(list[Message]).decode
+_encode: Final = msgspec.msgpack.Encoder().encode
+_AnyMessage: Any = union_of(LinkMessage)
+_decode: Callable[[bytes], list[LinkMessage]] = msgspec.msgpack.Decoder(list[_AnyMessage]).decode
 
 
-def decode(frame: bytes) -> list[Message] | None:
+def decode(frame: bytes) -> list[LinkMessage] | None:
     """A frame's messages, or None if it is anything else."""
     try:
-        messages: list[Message] = _decode(frame)
+        return _decode(frame)
     except (ValueError, RecursionError, msgspec.DecodeError):
         return None
-    return messages
 
 
-class Link:
-    """Messages arrive in the order sent, or the link goes down."""
+@dataclass(eq=False)
+class NodeLink:
+    """A link to one node. Messages arrive in the order sent, or else the link goes down."""
 
-    def __init__(
-        self, runtime: Runtime, wire: Wire, hello: Hello, route: Callable[[Message], None]
-    ) -> None:
-        self.wire = wire
-        self.hello = hello
-        self._runtime = runtime
-        self._route = route
-        self._outgoing: list[Message] = []
-        self._reads = 0
-        self._silent = 0
+    _runtime: Runtime
+    stream: FrameStream
+    hello: NodeHello
+    _route: Callable[[LinkMessage], None]
+    _outgoing: list[LinkMessage] = field(default_factory=list)
+    _reads: int = 0
+    _silent: int = 0
 
-    def send(self, message: Message) -> None:
+    def send(self, message: LinkMessage) -> None:
         if not self._outgoing:
             self._runtime.after_turn(self.flush)
         self._outgoing.append(message)
 
     def flush(self) -> None:
         messages, self._outgoing = self._outgoing, []
-        if messages and not self.wire.closed:
+        if messages and not self.stream.closed:
             self._write(messages)
-            if self.wire.transport.get_write_buffer_size() > MAX_UNSENT:
+            if self.stream.transport.get_write_buffer_size() > MAX_UNSENT:
                 self._fail("is not keeping up")
 
     def receive(self, frame: bytes) -> None:
@@ -64,24 +65,33 @@ class Link:
             except Exception:
                 log.exception("A message from %s could not be handled.", self.hello.address)
 
-    def silent_checks(self) -> int:
-        """How many calls in a row have found nothing new.
+    def send_heartbeat(self) -> None:
+        """Show the peer that this node is alive, with a frame that holds no message."""
+        self._write([])
 
-        Counting checks rather than seconds keeps a node that was paused from blaming its peers.
+    def silent_checks(self) -> int:
+        """How many calls of this method in a row have found that nothing new has arrived.
+
+        Counting checks rather than seconds keeps a node that was itself paused from declaring its
+        peers down.
         """
-        self._silent = self._silent + 1 if self._reads == self.wire.reads else 0
-        self._reads = self.wire.reads
+        self._silent = self._silent + 1 if self._reads == self.stream.reads else 0
+        self._reads = self.stream.reads
         return self._silent
 
-    def _write(self, messages: list[Message]) -> None:
-        """Halve what won't make a frame, so that one bad message costs no others."""
+    def _write(self, messages: list[LinkMessage]) -> None:
+        """Write messages as one frame.
+
+        If they can't be encoded or are too large, try each half, so that only a bad message is
+        lost.
+        """
         try:
             frame = _encode(messages)
         except (TypeError, ValueError, OverflowError) as error:
             cause = f"encoding it raises {type(error).__name__}"
         else:
-            if len(frame) <= self.wire.max_frame:
-                self.wire.write(frame)
+            if len(frame) <= self.stream.max_frame:
+                self.stream.write(frame)
                 return
             cause = f"its {len(frame)} bytes are over the frame limit"
         if len(messages) > 1:
@@ -92,4 +102,4 @@ class Link:
 
     def _fail(self, cause: str) -> None:
         log.warning("%s %s, so its link is closed.", self.hello.address, cause)
-        self.wire.abort()
+        self.stream.abort()

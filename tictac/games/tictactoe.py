@@ -1,6 +1,6 @@
 """Tic-tac-toe. A state is the nine cells, row by row: `X`, `O` or `.`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 
 from tictac import (
@@ -27,6 +27,7 @@ PIECES = {
     for cell in range(9)
     for seat, mark in enumerate(MARKS)
 }
+ACTIONS = tuple(Action(str(n), to=at, keys=(str(n),)) for n, at in enumerate(PLACES, 1))
 SPELLINGS = {
     spelling: cell
     for cell, place in enumerate(PLACES)
@@ -60,10 +61,8 @@ class TicTacToe(Game[str, int]):
             return Refusal(f"Cell {move + 1} is taken.")
         return _marked(state, move, seat)
 
-    def legal_moves(self, state: str, seat: Seat) -> Iterator[Action]:
-        for cell, mark in enumerate(state):
-            if mark == ".":
-                yield Action(str(cell + 1), to=PLACES[cell], keys=(str(cell + 1),))
+    def legal_moves(self, state: str, seat: Seat) -> list[Action]:
+        return [ACTIONS[cell] for cell, mark in enumerate(state) if mark == "."]
 
     def outcome(self, state: str) -> Outcome | None:
         if lines := full_lines(state):
@@ -92,7 +91,7 @@ class TicTacToe(Game[str, int]):
         cells = view.status["board"].replace("/", "")
         return max(
             chance.shuffled(actions),
-            key=lambda action: -_worth(_marked(cells, int(action.move) - 1, seat), 1 - seat),
+            key=lambda action: -_minimax(_marked(cells, int(action.move) - 1, seat), 1 - seat),
         )
 
 
@@ -102,17 +101,20 @@ def _marked(cells: str, cell: int, seat: Seat) -> str:
 
 # The game has 5,478 positions, which bounds these caches.
 @cache
-def _worth(cells: str, seat: Seat) -> int:
-    """How a position ends for the seat to move under perfect play. A sooner end counts for more."""
+def _minimax(cells: str, seat: Seat) -> int:
+    """The value of a position to the seat that is to move, under perfect play.
+
+    It is positive for a win, negative for a loss and 0 for a draw. A sooner end counts for more.
+    """
     free = [cell for cell, mark in enumerate(cells) if mark == "."]
     if full_lines(cells):
         return -1 - len(free)
-    return max((-_worth(_marked(cells, cell, seat), 1 - seat) for cell in free), default=0)
+    return max((-_minimax(_marked(cells, cell, seat), 1 - seat) for cell in free), default=0)
 
 
 @cache
 def full_lines(cells: str) -> tuple[tuple[int, int, int], ...]:
-    """The lines that one player holds whole."""
+    """The lines whose three cells have the same player's mark."""
     return tuple((a, b, c) for a, b, c in LINES if cells[a] == cells[b] == cells[c] != ".")
 
 

@@ -1,1 +1,1 @@
-"""Matches: their seats, clocks, rounds and audience."""
+"""Runs this node's matches: their actors, audiences, journal and lobby."""

@@ -7,7 +7,7 @@ from tictac.rules.game import AnyGame
 
 
 def games() -> list[AnyGame]:
-    """Those in games.tsv, or none if OpenSpiel is not installed."""
+    """The games listed in games.tsv, or none if OpenSpiel is not installed."""
     if find_spec("pyspiel") is None:
         return []
     from tictac.openspiel.rules import OpenSpielGame
@@ -15,9 +15,3 @@ def games() -> list[AnyGame]:
     _, *lines = Path(__file__).with_name("games.tsv").read_text("utf-8").splitlines()
     rows = (line.split("\t") for line in lines)
     return [OpenSpielGame(name, title, int(seats), kind) for name, seats, kind, title in rows]
-
-
-def install_hint(game: str) -> str:
-    """A sentence to add when a game is missing, if that is for want of the extra."""
-    lacking = game.partition(".")[0] == "openspiel" and find_spec("pyspiel") is None
-    return " OpenSpiel's games need the extra: tictac-server[openspiel]." if lacking else ""

@@ -1,27 +1,31 @@
 """An OpenSpiel game behind the Game interface."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import msgspec
 
 from tictac import Action, Chance, Game, Outcome, Pacing, Refusal, Seat, Setup, View
-from tictac.openspiel.boards import LAYOUTS, Grid
-from tictac.openspiel.engine import Position
+from tictac.openspiel import poker, typed_moves
+from tictac.openspiel.bindings import Position
+from tictac.openspiel.boards import LAYOUTS, CellLayout, offer, read_grid
+from tictac.openspiel.help import help_for
 from tictac.rules.game import not_among
 
 # By default a deal of bridge is scored by a solver, which takes about a second, and not played.
 DEFAULTS = {"bridge": {"use_double_dummy_result": "False"}}
 
-_Stored = tuple[str, bytes, list[int], int, int, bool, bool]
+_decode_stored = msgspec.msgpack.Decoder(tuple[str, bytes, list[int], int, int, bool, bool]).decode
 
 
 @dataclass(frozen=True)
-class State:
+class SpielState:
+    """The state of an OpenSpiel match: the position, and how seats map to OpenSpiel's players."""
+
     position: Position
     first: int
-    """The OpenSpiel player in seat 0. The others follow round the table."""
+    """The OpenSpiel player in seat 0. The other players follow in order."""
     started: bool = False
     over: bool = False
 
@@ -32,15 +36,14 @@ class State:
         return (player - self.first) % self.position.players
 
 
-class OpenSpielGame(Game[State, str]):
-    """One of OpenSpiel's games. A move is a legal action's text or its number; any other move
-    is answered with those that you have."""
+class OpenSpielGame(Game[SpielState, str]):
+    """One of OpenSpiel's games."""
 
     def __init__(self, short_name: str, title: str, players: int, kind: str) -> None:
         self.name, self.title = f"openspiel.{short_name}", title
-        self._short_name = short_name
+        self._short_name, self.help = short_name, help_for(short_name, kind)
         self._parameters = DEFAULTS.get(short_name, {})
-        self._shape(players, kind)
+        self._set_traits(players, kind)
 
     def configure(self, key: str, value: str) -> None:
         if re.search(r"[(),=]", value):
@@ -48,40 +51,45 @@ class OpenSpielGame(Game[State, str]):
         self._parameters = self._parameters | {key: value}
 
     def check_settings(self) -> None:
-        from tictac.openspiel.trial import try_out
+        from tictac.openspiel.preflight import try_out
 
-        self._shape(*try_out(self._spec))
+        self._set_traits(*try_out(self._spec))
 
-    def setup(self, setup: Setup) -> State:
+    def setup(self, setup: Setup) -> SpielState:
         position = Position.opening(self._spec, setup.chance)
-        return State(position, first=min(position.movers, default=0))
+        return SpielState(position, first=min(position.movers, default=0))
 
-    def capacity(self, state: State) -> int:
+    def capacity(self, state: SpielState) -> int:
         return state.position.players
 
-    def start(self, state: State, players: int) -> State:
+    def start(self, state: SpielState, players: int) -> SpielState:
         return replace(state, started=True)
 
-    def turn(self, state: State) -> list[Seat]:
+    def turn(self, state: SpielState) -> list[Seat]:
         return sorted(map(state.seat, state.position.movers))
 
-    def legal_moves(self, state: State, seat: Seat) -> Iterator[Action]:
+    def legal_moves(self, state: SpielState, seat: Seat) -> list[Action]:
         player = state.player(seat)
-        menu, grid = state.position.menu(player), self._grid(state, player)
-        for number, move in menu.moves().items():
-            label = menu.labels[number]
-            origin, to = grid.cells(player, number, label) if grid else (None, None)
-            yield Action(move, "" if label == move else label, to, origin)
+        legal, grid = (
+            state.position.menu(player),
+            self._grid(self._seen(state, player) if self._short_name in LAYOUTS else ""),
+        )
+        if grid is not None:
+            return grid.actions(player, legal.moves(), legal.labels)
+        return [offer(move, legal.labels[number]) for number, move in legal.moves().items()]
 
-    def evaluate(self, state: State, seat: Seat, move: str) -> State | Refusal:
-        menu = state.position.menu(state.player(seat))
-        if (action := menu.find(move)) is None:
-            return not_among(list(menu.moves().values()))
+    def respell(self, state: SpielState, seat: Seat, text: str) -> str | Refusal:
+        return typed_moves.meant(self._short_name, state.position, state.player(seat), text)
+
+    def evaluate(self, state: SpielState, seat: Seat, move: str) -> SpielState | Refusal:
+        legal = state.position.menu(state.player(seat))
+        if (action := legal.find(move)) is None:
+            return not_among(list(legal.moves().values()))
         if self.pacing is Pacing.ROUNDS:
             return state
         return replace(state, position=state.position.after({state.player(seat): action}))
 
-    def close_round(self, state: State, moves: Mapping[Seat, str | None]) -> State:
+    def close_round(self, state: SpielState, moves: Mapping[Seat, str | None]) -> SpielState:
         position = state.position
         chosen = {
             player: action
@@ -90,23 +98,26 @@ class OpenSpielGame(Game[State, str]):
         }
         return replace(state, position=position.after(chosen))
 
-    def outcome(self, state: State) -> Outcome | None:
+    def outcome(self, state: SpielState) -> Outcome | None:
         if (returns := state.position.returns) is None:
             return None
         scores = {state.seat(player): won for player, won in enumerate(returns)}
-        # A lone player wins by beating 0, and others by beating somebody.
+        # The best payoff wins, if it is above the worst. A lone player must score above 0.
         beaten, best = min(returns) if len(returns) > 1 else 0, max(returns)
         return Outcome([seat for seat, won in scores.items() if won == best > beaten], scores)
 
-    def finish(self, state: State) -> State:
+    def finish(self, state: SpielState) -> SpielState:
         return replace(state, over=True)
 
-    def view(self, state: State, seat: Seat | None) -> View:
+    def view(self, state: SpielState, seat: Seat | None) -> View:
         position, player = state.position, None if seat is None else state.player(seat)
-        grid = self._grid(state, player)
+        has_grid = self._short_name in LAYOUTS
+        seen = (
+            self._seen(state, player) if state.started or has_grid or self.open_information else ""
+        )
+        grid, mover = self._grid(seen), player
         if not (state.started or self.open_information):
             return View(board=grid.board() if grid else None)
-        seen, mover = self._seen(state, player), player
         if self.open_information:
             mover = next(iter(position.movers), None)
         status = {
@@ -115,42 +126,43 @@ class OpenSpielGame(Game[State, str]):
             "legal": [] if mover is None or state.over else position.legal(mover),
         }
         if grid is not None:
-            return View(status, grid.board(), grid.pieces(state.seat))
+            return View(status, grid.board(), grid.pieces(state.first, position.players))
         hidden = player is None and not seen
         # The poker games put all their [fields] on one line, which is too wide for a phone.
         text = seen.replace("][", "]\n[") if "[Pot: " in seen else seen
         return View(status, text=text, caption="This game is secret until it ends." * hidden)
 
-    def search_state(self, state: State, seat: Seat, seconds: float) -> str | None:
+    def search_state(self, state: SpielState, seat: Seat, seconds: float) -> str | None:
         action = state.position.search(seconds)
         return None if action is None else state.position.menu(state.player(seat)).moves()[action]
 
-    def encode(self, state: State) -> bytes:
+    def encode(self, state: SpielState) -> bytes:
         at = state.position
         kept = (at.spec, at.chance.seed, at.actions, at.moves)
         return msgspec.msgpack.encode((*kept, state.first, state.started, state.over))
 
-    def decode(self, data: bytes) -> State:
-        spec, seed, actions, moves, first, started, over = msgspec.msgpack.decode(
-            data, type=_Stored
-        )
-        return State(Position.rebuilt(spec, Chance(seed), actions, moves), first, started, over)
+    def decode(self, data: bytes) -> SpielState:
+        spec, seed, actions, moves, first, started, over = _decode_stored(data)
+        position = Position.rebuilt(spec, Chance(seed), actions, moves)
+        return SpielState(position, first, started, over)
 
     @property
     def _spec(self) -> str:
         listed = ",".join(f"{key}={value}" for key, value in self._parameters.items())
         return f"{self._short_name}({listed})"
 
-    def _shape(self, players: int, kind: str) -> None:
+    def _set_traits(self, players: int, kind: str) -> None:
         self.min_seats = self.max_seats = players
         self.pacing = Pacing.ROUNDS if kind == "rounds" else Pacing.TURNS
         self.open_information = kind == "open"
 
-    def _seen(self, state: State, player: int | None) -> str:
+    def _seen(self, state: SpielState, player: int | None) -> str:
+        if (seen := poker.VIEWS.get(self._short_name)) is not None:
+            return seen(state.position, player, state.over)
         if state.over and not self.open_information:
             return str(state.position.state)
         return state.position.observation(None if self.open_information else player)
 
-    def _grid(self, state: State, player: int | None) -> Grid | None:
+    def _grid(self, seen: str) -> CellLayout | None:
         layout = LAYOUTS.get(self._short_name)
-        return None if layout is None else layout.read(self._seen(state, player))
+        return None if layout is None else read_grid(layout, seen)

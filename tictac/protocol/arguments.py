@@ -2,64 +2,80 @@
 
 import re
 from collections.abc import Collection
-from typing import Annotated, Any
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Struct
 
-from tictac.protocol.commands import Play, Pointing
 from tictac.protocol.errors import ProtocolError
-from tictac.rules.view import Pos
 
-MAX_KEY = 64
 MAX_PAGE = 1000
 MAX_SECONDS = 30 * 24 * 3600
+BAD_CURSOR = "after is what next= said on the page before."
 
 _argument = re.compile(r'[^ ="]+="(?:[^"\\]|\\.)*"(?= |$)|[^ ]+').findall
 _number = re.compile(r"[0-9]{1,10}(\.[0-9]{1,6})?").fullmatch
-_brackets = re.compile(r'"(?:[^"\\]|\\.)*"?|[][{}]').findall
-
-_Coordinate = Annotated[int, Meta(ge=-(2**31), lt=2**31)]
 
 
-class _Place(Struct):
-    x: _Coordinate
-    y: _Coordinate | None = None
-    z: _Coordinate | None = None
+class IncompleteError(Exception):
+    """An argument is missing, perhaps because the first one was taken for the cmdid."""
 
 
-class _GenericMove(Struct):
-    pos1: _Place | None = None
-    pos2: _Place | None = None
-    piece: str | int | None = msgspec.field(default=None, name="pieceID")
-    match: str | None = msgspec.field(default=None, name="instanceID")
-    play: Any = None
-    key: str | int | None = None
+class Arguments(Struct, gc=False):
+    """The words after a command's cmdid, and the methods that verbs share for reading them."""
+
+    words: list[str]
+    latest: str
+    """The match that `.` stands for."""
+    json_depth: int
+    usage: str
+    """The verb's form, for error messages."""
+
+    def match(self, word: str) -> str:
+        """The match id that a word means."""
+        if word != ".":
+            return word.lower()
+        if self.latest:
+            return self.latest
+        raise ProtocolError("A dot is your latest match, and you have none yet.", "no_such_match")
+
+    def split(self) -> tuple[list[str], dict[str, str]]:
+        """The plain words, and the `key=value` ones, whose values may be JSON strings."""
+        plain: list[str] = []
+        options: dict[str, str] = {}
+        for word in _argument(" ".join(self.words)):
+            key, equals, value = word.partition("=")
+            if not equals:
+                plain.append(word)
+            elif not key or key.lower() in options:
+                raise ProtocolError(f"{word} needs a name of its own before the = sign.")
+            else:
+                options[key.lower()] = _unquote(value) if value.startswith('"') else value
+        return plain, options
+
+    def match_and_options(self, known: Collection[str] | None) -> tuple[str, dict[str, str]]:
+        """A gameid, and its options. They must be among those `known`, unless that is None."""
+        if len(self.words) == 1 and "=" not in self.words[0]:
+            return self.match(self.words[0]), {}
+        plain, options = self.split()
+        if not plain:
+            raise IncompleteError
+        if len(plain) > 1:
+            raise ProtocolError(f"Only the gameid belongs here, not {plain[1]}.")
+        return self.match(plain[0]), _only(options, known)
+
+    def options(self, known: Collection[str]) -> dict[str, str]:
+        """Options that are among those `known`, with no plain word beside them."""
+        plain, options = self.split()
+        if plain:
+            raise ProtocolError(f"{plain[0]} needs a name before it: {'=, '.join(known)}=.")
+        return _only(options, known)
 
 
-_decode_move = msgspec.json.Decoder(_GenericMove).decode
-
-
-def split_options(words: list[str]) -> tuple[list[str], dict[str, str]]:
-    """The plain words, and the `key=value` ones, whose values may be JSON strings."""
-    plain: list[str] = []
-    options: dict[str, str] = {}
-    for word in _argument(" ".join(words)) if words else ():
-        key, equals, value = word.partition("=")
-        if not equals:
-            plain.append(word)
-        elif not key or key.lower() in options:
-            raise ProtocolError(f"{word} needs a name of its own before the = sign.")
-        else:
-            options[key.lower()] = _unquote(value) if value.startswith('"') else value
-    return plain, options
-
-
-def only(options: dict[str, str], known: Collection[str]) -> None:
-    """Refuse options that the command does not have."""
+def _only(options: dict[str, str], known: Collection[str] | None) -> dict[str, str]:
     for key in options:
-        if key not in known:
+        if known is not None and key not in known:
             raise ProtocolError(f"There is no option called {key} here.")
+    return options
 
 
 def seconds(name: str, value: str | None) -> float | None:
@@ -71,7 +87,7 @@ def seconds(name: str, value: str | None) -> float | None:
 
 
 def page_size(value: str | None) -> int:
-    """How many entries to list. More than the most is read as the most."""
+    """How many entries to list. A larger number than MAX_PAGE is read as MAX_PAGE."""
     if value is None:
         return 100
     if not _number(value) or "." in value or int(value) < 1:
@@ -79,49 +95,17 @@ def page_size(value: str | None) -> int:
     return min(int(value), MAX_PAGE)
 
 
+def game_name(word: str) -> str:
+    """A game to look for in the records, where it need not be an installed one."""
+    if not word.isprintable():
+        raise ProtocolError("There is no such game. GMS 1 lists them.", "no_such_game")
+    return word.lower()
+
+
 def one_of(name: str, value: str, choices: Collection[str]) -> str:
     if value.lower() not in choices:
         raise ProtocolError(f"{name} is one of {', '.join(choices)}.")
     return value.lower()
-
-
-def move_key(key: str) -> str:
-    if not 0 < len(key.encode()) <= MAX_KEY:
-        raise ProtocolError(f"A key is 1 to {MAX_KEY} bytes long.")
-    return key
-
-
-def json_move(match: str, text: str, key: str, max_depth: int) -> Play:
-    """A move in the generic JSON form."""
-    if _depth(text) > max_depth:
-        raise ProtocolError(f"That JSON is nested more than {max_depth} deep.")
-    try:
-        move = _decode_move(text)
-    except msgspec.DecodeError as error:
-        raise ProtocolError(f"That is not a JSON move: {error}.") from None
-    if move.match and move.match.lower() != match:
-        raise ProtocolError("instanceID names another match than the command does.")
-    if not key and move.key is not None:
-        key = move_key(str(move.key))
-    play = str(move.play) if type(move.play) in (str, int) else ""
-    piece = "" if move.piece is None else str(move.piece)
-    if move.pos1 is not None or (piece and not play):
-        return Play(match, play, key, Pointing(_pos(move.pos1), _pos(move.pos2), piece))
-    if not play:
-        raise ProtocolError('A JSON move needs pos1, such as {"pos1":{"x":0,"y":0}}, or play.')
-    return Play(match, play, key)
-
-
-def _pos(place: _Place | None) -> Pos | None:
-    return None if place is None else Pos(place.x, place.y or 0, place.z or 0)
-
-
-def _depth(text: str) -> int:
-    depth = deepest = 0
-    for token in _brackets(text):
-        depth += (token in "[{") - (token in "]}")
-        deepest = max(deepest, depth)
-    return deepest
 
 
 def _unquote(value: str) -> str:

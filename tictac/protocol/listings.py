@@ -28,7 +28,11 @@ def render(
 
 
 def _table(rows: Sequence[Mapping[str, Any]], columns: Sequence[str]) -> list[str]:
-    cells = [list(columns), *([_cell(row[column]) for column in columns] for row in rows)]
+    return table_lines([columns, *([_cell(row[column]) for column in columns] for row in rows)])
+
+
+def table_lines(cells: Sequence[Sequence[str]]) -> list[str]:
+    """Rows of cells, padded into columns."""
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
     return ["  ".join(map(set_cell_size, row, widths)) for row in cells]
 

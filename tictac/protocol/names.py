@@ -1,17 +1,22 @@
-"""Names of players and matches, and the secrets behind them."""
+"""Player names, player ids, tokens and match ids: their forms, and how they are made."""
 
 import re
-import secrets
 import unicodedata
+from collections.abc import Callable
 from hashlib import blake2b
 
 MAX_NAME = 24
 START_ID_LENGTH = 8
+"""The length of a start id: a random word that a node picks each time it starts."""
+TOKEN_BYTES = 16
+"""A token, the secret with which a player resumes, is this many random bytes in hex."""
+ACCOUNT_TOKEN = "account-"
+"""An account's token is a guest's with this before it, so no node can take it for a guest's."""
 
-# No vowels, so no words, and nothing that is easily misread.
+# There are no vowels, so that no id spells a word, and no characters that are easily confused.
 _ALPHABET = "23456789bcdfghjkmnpqrstvwxz"
 _MATCH_ID = re.compile(f"[{_ALPHABET}]{{{START_ID_LENGTH + 1},24}}")
-_TOKEN = re.compile("[0-9a-f]{32}")
+_TOKEN = re.compile(f"({ACCOUNT_TOKEN})?[0-9a-f]{{{2 * TOKEN_BYTES}}}")
 
 
 def is_name(name: str) -> bool:
@@ -26,15 +31,10 @@ def _is_mark(char: str) -> bool:
 
 
 def fold(name: str) -> str:
-    """The form in which two names are compared."""
+    """The folded name: the form in which names are compared, without case or Unicode variants."""
     if name.isascii():
         return name.lower()
     return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
-
-
-def new_token() -> str:
-    """The secret with which a player resumes."""
-    return secrets.token_hex(16)
 
 
 def is_token(token: str) -> bool:
@@ -46,13 +46,13 @@ def player_id(token: str, name: str) -> str:
     return blake2b(f"{token}:{fold(name)}".encode(), digest_size=12).hexdigest()
 
 
-def random_word(length: int) -> str:
-    """Something unguessable and easy to type."""
-    return "".join(secrets.choice(_ALPHABET) for _ in range(length))
+def random_word(choice: Callable[[str], str], length: int) -> str:
+    """A word that is easy to type. `choice` picks one letter of a string at random."""
+    return "".join(choice(_ALPHABET) for _ in range(length))
 
 
 def match_id(start: str, count: int) -> str:
-    """The id of the `count`th match made since the node start called `start`."""
+    """The id of the `count`th match that a node has created under the start id `start`."""
     digits = ""
     while count or not digits:
         count, digit = divmod(count, len(_ALPHABET))

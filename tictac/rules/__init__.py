@@ -1,1 +1,1 @@
-"""The Game interface and its generic forms. No I/O."""
+"""The Game interface, and the view types that every client can draw. No I/O."""

@@ -10,16 +10,16 @@ T = TypeVar("T")
 
 @dataclass(frozen=True, slots=True)
 class Chance:
-    """One draw from a match's secret seed.
+    """A source of one random draw, derived from a match's secret seed.
 
-    The same Chance always gives the same answer, on every version of Python. Keep it in the
-    state, and store `next()` in its place after each use.
+    The same Chance always gives the same answer, on every version of Python. Keep it in the state,
+    and store `next()` in its place after each use.
     """
 
     seed: bytes = b""
 
     def next(self) -> "Chance":
-        """The following, independent draw."""
+        """The Chance for the next draw, which is independent of this one."""
         return Chance(self._digest(b"next"))
 
     def below(self, limit: int) -> int:

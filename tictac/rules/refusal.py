@@ -1,4 +1,4 @@
-"""Saying no."""
+"""The value that rules and commands return in order to refuse something."""
 
 from typing import final
 

@@ -1,1 +1,1 @@
-"""Where matches are kept: one interface, several back ends."""
+"""Storage for match logs: the Store interface, and back ends for memory, SQLite and PostgreSQL."""

@@ -5,37 +5,32 @@ import logging
 from collections.abc import Awaitable, Callable
 
 from tictac.store.base import StoreError
+from tictac.system.tasks import TaskSet
 
 log = logging.getLogger(__name__)
 
-LONGEST_REST = 30.0
-SHORTEST_REST = 0.05
+LONGEST_PAUSE = 30.0
+SHORTEST_PAUSE = 0.05
 
 
 class Pruner:
-    """Calls `step` now and then, and again soon for as long as it says that more is left."""
+    """Calls `step` at intervals, and again soon whenever it returns True for "more is left"."""
 
     def __init__(self, step: Callable[[], Awaitable[bool]], keep: float) -> None:
         self._step = step
-        self._rest = min(max(keep, 0.5), LONGEST_REST)
-        self._task: asyncio.Task[None] | None = None
+        self._pause = min(max(keep, 0.5), LONGEST_PAUSE)
+        self._tasks = TaskSet()
+        self.stop = self._tasks.close
 
     def start(self) -> None:
-        """Begin, unless it has begun already."""
-        if self._task is None:
-            self._task = asyncio.create_task(self._run(), name="pruner")
-
-    async def stop(self) -> None:
-        """End, and wait until it has."""
-        task, self._task = self._task, None
-        if task is not None:
-            task.cancel()
-            await asyncio.wait([task])
+        """Start the background task, unless it is running already."""
+        if not self._tasks:
+            self._tasks.start(self._run())
 
     async def _run(self) -> None:
         more = False
         while True:
-            await asyncio.sleep(SHORTEST_REST if more else self._rest)
+            await asyncio.sleep(SHORTEST_PAUSE if more else self._pause)
             try:
                 more = await self._step()
             except StoreError as error:

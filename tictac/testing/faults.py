@@ -1,11 +1,23 @@
-"""What can be wrong with a game."""
+"""Fault, the error for a game that breaks the Game interface."""
 
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal, TypeAlias
 
+from tictac.system.build import COMPILED_FILES
+
 Kind: TypeAlias = Literal[
-    "crashes", "mutates", "diverges", "unstorable", "slow", "endless", "refuses", "malformed"
+    "crashes",
+    "mutates",
+    "diverges",
+    "unstorable",
+    "slow",
+    "endless",
+    "refuses",
+    "malformed",
+    "leaks",
 ]
 
 HEADINGS: dict[Kind, str] = {
@@ -17,27 +29,38 @@ HEADINGS: dict[Kind, str] = {
     "endless": "It never ends",
     "refuses": "It refuses a move",
     "malformed": "It returns the wrong thing",
+    "leaks": "It leaks",
 }
 
 _PACKAGE = Path(__file__).parents[1]
-_OWN_FOLDERS = tuple(str(_PACKAGE / folder) for folder in ("testing", "matches", "rules"))
+_OWN_FOLDERS = (*(str(_PACKAGE / it) for it in ("testing", "engine", "rules")), *COMPILED_FILES)
 
 
 class Fault(AssertionError):
-    """A rule has broken its promise. `kind` says how, and `place` tells alike faults apart."""
+    """A rule has broken the Game interface.
+
+    `kind` says how. `place` tells faults of one kind apart: it is usually a rule's name, or a file
+    and line.
+    """
 
     def __init__(self, kind: Kind, detail: str, place: str = "") -> None:
         super().__init__(f"{HEADINGS[kind]}: {detail}")
-        self.kind, self.place = kind, place
+        self.kind, self.detail, self.place = kind, detail, place
 
 
-def crash(rule: str, error: BaseException) -> Fault:
-    """With the lines of the traceback that are the game's."""
-    frames = traceback.extract_tb(error.__traceback__)
-    theirs = [frame for frame in frames if not frame.filename.startswith(_OWN_FOLDERS)][-10:]
-    lines = "".join(traceback.format_list(theirs))
-    place = f"{theirs[-1].filename}:{theirs[-1].lineno}" if theirs else rule
-    return Fault("crashes", f"{rule} raised {error!r}\n{lines}".rstrip(), place)
+@contextmanager
+def crashes_as_faults(rule: str) -> Iterator[None]:
+    """Turn any other exception into a Fault that shows the game's own part of the traceback."""
+    try:
+        yield
+    except Fault:
+        raise
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        theirs = [frame for frame in frames if not frame.filename.startswith(_OWN_FOLDERS)][-10:]
+        lines = "".join(traceback.format_list(theirs))
+        place = f"{theirs[-1].filename}:{theirs[-1].lineno}" if theirs else rule
+        raise Fault("crashes", f"{rule} raised {error!r}\n{lines}".rstrip(), place) from error
 
 
 def brief(value: object) -> str:

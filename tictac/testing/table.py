@@ -1,35 +1,43 @@
-"""A match under the real referee, with no node around it."""
+"""FakeTable, which plays a match through the real referee without a node."""
 
+import random
 from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 from typing import Any, Self, cast
 
 from msgspec.structs import replace
 
-from tictac.matches import referee, telling
-from tictac.matches.obeying import NOT_A_PLAYER, QUIT_WORDS
-from tictac.matches.scene import Scene
-from tictac.matches.table import Player, Table
+from tictac.drawing.telnet import draw
+from tictac.engine import referee
+from tictac.engine.events import Begun, Change, Joined, Left, Played, TimedOut
+from tictac.engine.moves import NOT_A_PLAYER, QUIT_WORDS
+from tictac.engine.naming import named
+from tictac.engine.renderer import Renderer
+from tictac.engine.roles import OPTION as ROLE
+from tictac.engine.state import MatchState, Player
 from tictac.rules.chance import Chance
-from tictac.rules.drawing import draw
-from tictac.rules.game import AnyGame, Setup
+from tictac.rules.game import AnyGame, Seat, Setup
+from tictac.rules.random_moves import meant, random_moves
 from tictac.rules.refusal import Refusal
-from tictac.rules.view import View
-from tictac.store.events import Begun, Change, Joined, Left, Played, TimedOut
+from tictac.rules.view import Action, View
 from tictac.testing import transcript
-from tictac.testing.faults import Fault, brief, crash
-from tictac.testing.watching import Watched, patience, same
+from tictac.testing.contract import CheckedGame, same, time_limit
+from tictac.testing.faults import Fault, crashes_as_faults
+from tictac.testing.inspection import Inspection
+from tictac.testing.mistakes import in_attributes
 
 NAMES = ("ana", "bob", "cy", "dee", "eve", "fay", "gus", "hal")
 JOINS, TOO_LATE = "(joins)", "(runs out of time)"
+TOO_LATE_ALONE, JOINS_AS = "(runs out of time alone)", "(joins as "
 IMPURE = "Draw from the Chance in the state, not from `random` or the time; keep nothing on self."
 
 
 class FakeTable:
-    """A match that has begun, by default with the fewest players: ana, bob, cy and so on.
+    """A match for tests. It has begun, by default with the fewest players: ana, bob and so on.
 
-    Every change is shown to everybody, stored and replayed, so a faulty rule raises Fault at once.
-    `slow` is the seconds that a rule may take.
+    Every change is applied twice and rendered for every viewer, and the state is encoded, decoded
+    and resampled. So a faulty rule raises Fault at once. `roles` has the role that each player
+    chooses, by name, and `slow` is the seconds that a rule may take.
     """
 
     def __init__(
@@ -38,172 +46,187 @@ class FakeTable:
         players: Sequence[str] = (),
         *,
         seed: int = 0,
-        options: Mapping[str, str] | None = None,
+        options: Mapping[str, object] | None = None,
+        roles: Mapping[str, str] | None = None,
         slow: float = float("inf"),
     ) -> None:
-        self._game = cast(AnyGame, Watched(game, slow))
-        self._words = transcript.Words()
-        self._log: list[tuple[Change, Table]] = []
-        creator, *others = players or names(game.min_seats)
-        setup = Setup(options or {}, Chance(b"%d" % seed))
-        with patience():
-            made = _twice(
-                self._game, lambda: referee.create(self._game, "m", Player(creator, creator), setup)
-            )
+        mistakes = list(in_attributes(game))
+        for mistake in (it for it in mistakes if it.is_fault):
+            raise Fault("malformed", mistake.sentence, mistake.kind)
+        checked = CheckedGame(game, slow)
+        self._game = cast(AnyGame, checked)
+        self._captures, self._random = transcript.Captures(), random.Random(seed)
+        self._log: list[tuple[Change, MatchState]] = []
+        creator, *others = players = players or names(game.min_seats)
+        chosen = {name: {ROLE: role} for name, role in (roles or {}).items()}
+        for name in chosen.keys() - set(players):
+            raise ValueError(f"roles names {name}, but the players are {', '.join(players)}.")
+        setup = Setup({**(options or {}), **chosen.get(creator, {})}, Chance(b"%d" % seed))
+        player = Player(creator, creator)
+        with time_limit():
+            made = _run_twice(self._game, lambda: referee.create(self._game, "m", player, setup))
             if isinstance(made, Refusal):
                 raise ValueError(made.reason)
-            self._opening = self._table = made
-            self._inspect(made)
+            self._opening = self._match = made
+            self._inspection = Inspection(game, checked, seed, len(made.seats))
+            self._inspection.warnings.update((it.kind, it.sentence) for it in mistakes)
+            self._inspection.inspect(made, None, made)
         for name in others:
-            self.join(name)
-        if self._table.phase == "waiting":
-            _insist(creator, "(begins)", self._change(Begun()))
+            self.join(name, **chosen.get(name, {}))
+        if self._match.phase == "waiting":
+            _require_accepted(creator, "(begins)", self._change(Begun()))
 
     @property
     def state(self) -> Any:
-        return self._table.state
+        return self._match.state
 
     @property
     def turn(self) -> list[str]:
         """Who may move now."""
-        return self._names(self._table.turn)
+        return self._names(self._match.turn)
 
     @property
     def finished(self) -> bool:
-        return self._table.phase == "finished"
+        return self._match.phase == "finished"
 
     @property
     def winners(self) -> list[str]:
-        return self._names(self._table.winners)
+        return self._names(self._match.winners)
 
     def view(self, name: str | None = None) -> View:
-        """What a player sees. Any other name is an observer's."""
-        return Scene(self._game, self._table, "a").view(self._table.seat_of(name or ""))
+        """What a player sees. Any other name, or None, gets an observer's view."""
+        return Renderer(self._game, self._match, "a").view(self._match.seat_of(name or ""))
 
     def drawing(self, name: str | None = None) -> str:
-        """That view as telnet draws it."""
-        seated = {seat: it.name for seat, it in enumerate(self._table.seats) if it}
+        """The player's view, drawn as it is for telnet."""
+        seated = {seat: it.name for seat, it in enumerate(self._match.seats) if it}
         return "\n".join(draw(self.view(name), cast(Mapping[int | None, str], seated)))
 
+    def actions(self, name: str) -> list[Action]:
+        """The actions that are offered to a player now."""
+        return Renderer(self._game, self._match, "a").actions(self._match.seat_of(name))
+
     def legal(self, name: str) -> list[str]:
-        """The moves that are offered to a player now."""
-        seat = self._table.seat_of(name)
-        if seat is None or seat not in self._table.turn:
-            return []
-        return [action.move for action in self._game.legal_moves(self.state, seat)]
+        """The text of each of those actions."""
+        return [action.move for action in self.actions(name)]
 
-    def play(self, name: str, move: str) -> None:
+    def play(self, name: str, move: str | Action) -> None:
         """Make a move that must be accepted. `resign` leaves."""
-        _insist(name, move, self.attempt(name, move))
+        _require_accepted(name, meant(move, ()).move, self.attempt(name, move))
 
-    def attempt(self, name: str, move: str) -> Refusal | None:
-        """Make a move, or return why it was refused."""
-        seat, move = self._table.seat_of(name), " ".join(move.split())
-        if seat is None:
-            return NOT_A_PLAYER
-        leaves = move.lower() in QUIT_WORDS or move in self._game.quit_words
-        return self._change(Left(seat, "resign") if leaves else Played(seat, move))
+    def attempt(self, name: str, move: str | Action) -> Refusal | None:
+        """Make a move, or return why it was refused.
+
+        Blanks that are left in it are filled at random, and again if the game refuses that.
+        """
+        action = meant(move, self.actions(name) if "{" in meant(move, ()).move else ())
+        refusal: Refusal | None = Refusal(f"There is no way to fill {action.move}.")
+        for text in random_moves([action], self._random.randrange):
+            if (refusal := self._attempt(name, " ".join(text.split()))) is None:
+                break
+        return refusal
 
     def join(self, name: str, **options: str) -> None:
-        _insist(name, JOINS, self._change(Joined(name, name, options)))
+        _require_accepted(name, JOINS, self._change(Joined(name, name, options)))
 
-    def time_out(self) -> None:
-        """Let the clock run out for all whose turn it is."""
-        _insist("the clock", TOO_LATE, self._change(TimedOut()))
+    def time_out(self, name: str | None = None) -> None:
+        """Let the clock run out for one player, or else for all whose turn it is."""
+        refusal = self._change(TimedOut()) if name is None else self._time_out_alone(name)
+        _require_accepted(name or "the clock", TOO_LATE, refusal)
 
     def expect(self, script: str) -> Self:
-        """Play lines of `ana> MOVE`, `ana> (joins)` and `ana> (runs out of time)`.
+        """Play a script, whose lines are `ana> MOVE`, `ana> (joins)` or `ana> (runs out of time)`.
 
-        `ana< TEXT` is the state as she is told it, where `…` matches anything. A move must be
-        accepted, unless the next line is `ana< ERROR code sentence`.
+        A line `ana< TEXT` checks the state that ana is sent; `…` in it matches anything. A move
+        must be accepted, unless the next line is `ana< ERROR code sentence`.
         """
         lines = [*transcript.steps(script), ("", "", "")]
         refusal = None
         for (name, direction, text), following in pairwise(lines):
             if direction == "<":
-                self._words.hear(name, text, self._told(name, refusal))
+                self._captures.hear(name, text, self._reply_for(name, refusal))
                 refusal = None
-            elif (refusal := self._do(name, self._words.fill(text))) is not None and not (
+            elif (refusal := self._do(name, self._captures.fill(text))) is not None and not (
                 following[:2] == (name, "<") and following[2].startswith("ERROR")
             ):
-                _insist(name, text, refusal)
+                _require_accepted(name, text, refusal)
         return self
 
     def _do(self, name: str, text: str) -> Refusal | None:
         if text == JOINS:
             return self._change(Joined(name, name))
+        if text.startswith(JOINS_AS) and text.endswith(")"):
+            return self._change(Joined(name, name, {ROLE: text[len(JOINS_AS) : -1]}))
+        if text == TOO_LATE_ALONE:
+            return self._time_out_alone(name)
         return self._change(TimedOut()) if text == TOO_LATE else self.attempt(name, text)
 
-    def _told(self, name: str, refusal: Refusal | None) -> str:
+    def _attempt(self, name: str, move: str) -> Refusal | None:
+        seat = self._match.seat_of(name)
+        if seat is None:
+            return NOT_A_PLAYER
+        if move.lower() in QUIT_WORDS or move in self._game.quit_words:
+            return self._change(Left(seat, "resign"))
+        found = self._respell(seat, move) if seat in self._match.turn else move
+        refusal = found if isinstance(found, Refusal) else self._change(Played(seat, found))
+        return named(refusal, self._match)
+
+    def _respell(self, seat: Seat, move: str) -> str | Refusal:
+        with time_limit():
+            return self._game.respell(self.state, seat, move)
+
+    def _time_out_alone(self, name: str) -> Refusal | None:
+        seat = self._match.seat_of(name)
+        if seat is None:
+            return NOT_A_PLAYER
+        # The members of a round share one clock.
+        seats = (seat,) if self._match.round is None else ()
+        return referee.check_turn(self._match, seat) or self._change(TimedOut(seats))
+
+    def _reply_for(self, name: str, refusal: Refusal | None) -> str:
         if refusal is not None:
             return f"ERROR {refusal.code} {refusal.reason}"
-        return Scene(self._game, self._table, "a").reply(self._table.seat_of(name), "text")
+        return Renderer(self._game, self._match, "a").reply(self._match.seat_of(name), "text")
 
-    def _after(self, change: Change) -> Table | Refusal:
-        with patience():
-            return _twice(self._game, lambda: referee.apply(self._game, self._table, change))
+    def _after(self, change: Change) -> MatchState | Refusal:
+        with time_limit():
+            return _run_twice(self._game, lambda: referee.apply(self._game, self._match, change))
 
     def _change(self, change: Change) -> Refusal | None:
         after = self._after(change)
         if isinstance(after, Refusal):
             return after
-        with patience():
-            self._inspect(after)
-        self._table = after
+        with time_limit():
+            self._inspection.inspect(self._match, change, after)
+        self._match = after
         self._log.append((change, after))
         return None
 
-    def _inspect(self, table: Table) -> None:
-        """Do with a table all that a node would."""
-        game, scene = self._game, Scene(self._game, table, "a")
-        try:
-            for seat in (None, *table.taken()):
-                scene.reply(seat, "board", arriving=True)
-                scene.reply(seat, "json", arriving=True)
-                if table.phase == "finished":
-                    scene.finished(seat, "json")
-            telling.news(scene, self._table)
-        except Fault:
-            raise
-        except Exception as error:
-            raise crash("drawing its view", error) from error
-        if game.open_information and game.view(table.state, 0) != scene.view(None):
-            detail = "view depends on the seat, but with open_information all get the observer's."
-            raise Fault("malformed", detail, "open_information")
-        # Decoding may take as long as the match is, so a long one is only sampled.
-        if table.seq < 100 or table.seq % 50 == 0 or table.phase == "finished":
-            back = game.decode(game.encode(table.state))
-            if not same(game, table.state, back):
-                detail = f"{brief(table.state)}\ncomes back from the store as\n{brief(back)}"
-                raise Fault("unstorable", f"{detail}\nAre its annotations true?")
-
     def _names(self, seats: Sequence[int]) -> list[str]:
-        return [self._table.player(seat).name for seat in seats]
+        return [self._match.player(seat).name for seat in seats]
 
 
 def names(count: int) -> list[str]:
     return [NAMES[seat] if seat < len(NAMES) else f"player{seat}" for seat in range(count)]
 
 
-def alike(game: AnyGame, one: Table | Refusal, other: Table | Refusal) -> bool:
+def alike(game: AnyGame, one: MatchState | Refusal, other: MatchState | Refusal) -> bool:
+    """Whether two results of the referee are the same. Any two Refusals count as the same."""
     if isinstance(one, Refusal) or isinstance(other, Refusal):
         return type(one) is type(other)
     rest = replace(one, state=None) == replace(other, state=None)
     return rest and same(game, one.state, other.state)
 
 
-def _twice(game: AnyGame, step: Callable[[], Table | Refusal]) -> Table | Refusal:
-    try:
+def _run_twice(game: AnyGame, step: Callable[[], MatchState | Refusal]) -> MatchState | Refusal:
+    """The result of `step`. Raises Fault if a second run gives another result."""
+    with crashes_as_faults("using what a rule returned"):
         first, second = step(), step()
-    except Fault:
-        raise
-    except Exception as error:
-        raise crash("using what a rule returned", error) from error
     if not alike(game, first, second):
         raise Fault("diverges", f"the same step, taken twice, gave two results. {IMPURE}")
     return first
 
 
-def _insist(name: str, move: str, refusal: Refusal | None) -> None:
+def _require_accepted(name: str, move: str, refusal: Refusal | None) -> None:
     if refusal is not None:
         raise Fault("refuses", f"{name}'s {move!r} gets: {refusal.reason}")

@@ -1,6 +1,7 @@
-"""Tests that read as conversations: `ana> what she sends`, and `ana< what she is told`.
+"""Parses and matches test transcripts: `ana> what she sends`, and `ana< what she is told`.
 
-`…` matches anything. `$m` matches one word, and from then on stands for it, in both directions.
+`…` matches anything. `$m` matches one word, and then stands for that word in all later lines, both
+sent and expected.
 """
 
 import re
@@ -18,19 +19,21 @@ def steps(transcript: str) -> Iterator[tuple[str, str, str]]:
         yield found[1], found[2], found[3]
 
 
-class Words(dict[str, str]):
-    """What each `$word` has matched."""
+class Captures(dict[str, str]):
+    """The word that each `$name` in a transcript has matched."""
 
     def fill(self, text: str) -> str:
+        """The text, with each known `$name` replaced by its word."""
         return re.sub(r"\$([a-z]\w*)", lambda found: self.get(found[1], found[0]), text)
 
     def fits(self, expected: str, text: str) -> bool:
-        """Whether a line is as expected. If so, its new words are remembered."""
+        """Whether `text` matches the pattern `expected`. If so, new `$name`s are captured."""
         found = re.fullmatch("".join(map(self._pattern, _holes(expected))), text)
         self.update(found.groupdict() if found else {})
         return found is not None
 
     def hear(self, name: str, expected: str, text: str) -> None:
+        """Like `fits`, but raise AssertionError on a mismatch."""
         if not self.fits(expected, text):
             raise AssertionError(f"{name} expected: {expected}\n{name} got:      {text}")
 

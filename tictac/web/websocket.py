@@ -1,146 +1,125 @@
-"""The CMD protocol over a WebSocket: one line a message, in JSON mode, through a usual psocket."""
+"""The CMD protocol over a WebSocket. Each message is one line, and a psocket serves it as JSON."""
 
 import asyncio
 import contextlib
-from collections import deque
-from typing import Any, cast
-from urllib.parse import urlsplit
+from dataclasses import dataclass
+from typing import Any
 
-from aiohttp import WSMsgType, web
+from aiohttp import WSMsgType, hdrs, web
 
 from tictac.actors.actor import Ref
-from tictac.connections import proxy
-from tictac.connections.proxy import IpAddress
-from tictac.connections.roster import Evict
-from tictac.connections.stream import Signal
-from tictac.psocket import PSocket
-from tictac.services import Services
-from tictac.web.connection import HttpConnection
+from tictac.psocket import PSocket, PSocketContext
+from tictac.sessions.registry import CloseConnection
+from tictac.transport.limiter import ConnectionLimiter
+from tictac.transport.stream import StreamSignal
+from tictac.web.compression import CompressorPool
+from tictac.web.connection import connection_of
+from tictac.web.forwarded import client_of
+from tictac.web.frames import FrameWriter
+from tictac.web.origins import OriginRules
 
 MAX_MESSAGE = 1 << 16
-CONGESTION = 1 << 16
-USUAL_PORTS = {"http": 80, "https": 443}
+"""The largest incoming message, in bytes."""
+MAX_UNHANDLED, LINE_COST = 1 << 12, 1 << 8
+"""The psocket gets a turn after MAX_UNHANDLED bytes of input. Each line adds LINE_COST to them."""
+FOREIGN_ORIGIN = (
+    "That origin may not connect. Behind a proxy, set --public-url."
+    " For a page of another site, set --allow-origin."
+)
 
 
-async def serve(node: Services, request: web.Request) -> web.StreamResponse:
-    """Upgrade a request, unless a page of another site made it."""
-    if not _is_own_page(request, node.settings.public_url):
-        raise web.HTTPForbidden(
-            text="That origin may not connect. Behind a proxy, set --public-url."
+@dataclass
+class WebSocketEndpoint:
+    """Serves /ws."""
+
+    psockets: PSocketContext
+    limiter: ConnectionLimiter
+    origins: OriginRules
+    compressors: CompressorPool
+
+    async def serve(self, request: web.Request) -> web.StreamResponse:
+        """Upgrade a request, unless a page of a site that is not allowed made it."""
+        if not self.origins.may_connect(request):
+            raise web.HTTPForbidden(text=FOREIGN_ORIGIN)
+        raw, connection = request.transport, connection_of(request)
+        if raw is None or connection is None:
+            raise web.HTTPBadRequest
+        client = client_of(request, self.limiter)
+        ping = self.limiter.limits.keepalive_seconds / 1.5
+        may_compress = self.compressors.size > 0
+        socket = web.WebSocketResponse(
+            max_msg_size=MAX_MESSAGE, heartbeat=ping, compress=may_compress
         )
-    if request.transport is None:
-        raise web.HTTPBadRequest
-    raw = request.transport
-    caller = cast(HttpConnection, raw.get_protocol()).client
-    client = _forwarded_for(request) if node.admission.is_proxy(caller) else None
-    socket = web.WebSocketResponse(
-        max_msg_size=MAX_MESSAGE, heartbeat=node.limits.keepalive_seconds / 1.5, compress=False
-    )
-    await socket.prepare(request)
-    pipe = _Pipe(socket, raw)
-    limited = node.admission.is_limited(client or caller)
-    pipe.psocket = PSocket(node, pipe, limited, mode="json").launch()
-    with contextlib.ExitStack() as stack:
-        if client is not None and limited:
-            if node.admission.enter(client):
-                stack.callback(node.admission.leave, client)
-            else:
-                node.tally.refused_connections += 1
-                pipe.psocket.cast(Evict("limit"))
-        await pipe.run()
-    return socket
-
-
-def _is_own_page(request: web.Request, public_url: str) -> bool:
-    origin = request.headers.get("Origin")
-    if origin is None:  # Browsers always send one.
-        return True
-    scheme = origin.partition("://")[0]
-    return _site(origin) in {_site(f"{scheme}://{request.host}"), _site(public_url)} - {None}
-
-
-def _site(url: str) -> tuple[str, str, int] | None:
-    """What browsers call an origin, or None for anything but the address of a web page."""
-    try:
-        parts = urlsplit(url)
-        port = parts.port or USUAL_PORTS[parts.scheme]
-    except (ValueError, KeyError):
-        return None
-    return (parts.scheme, parts.hostname, port) if parts.hostname else None
-
-
-def _forwarded_for(request: web.Request) -> IpAddress | None:
-    """The last address is the one that our own proxy added; a client can forge the others."""
-    last = ",".join(request.headers.getall("X-Forwarded-For", [])).rpartition(",")[2]
-    try:
-        return proxy.plain(last.strip())
-    except ValueError:
-        return None
+        await socket.prepare(request)
+        agreed = socket.headers.get(hdrs.SEC_WEBSOCKET_EXTENSIONS, "")
+        frames = FrameWriter(self.compressors, int(socket.compress), "no_context" not in agreed)
+        transport = _WebSocketTransport(socket, raw, frames)
+        limited = self.limiter.is_limited(client)
+        transport.psocket = PSocket(self.psockets, transport, limited, "json", client).launch()
+        connection.on_congestion = transport.psocket.cast
+        with contextlib.ExitStack() as stack:
+            if client is not None and client != connection.client and limited:
+                connection.stop_counting()
+                if self.limiter.enter(client):
+                    stack.callback(self.limiter.leave, client)
+                else:
+                    self.limiter.refused += 1
+                    transport.psocket.cast(CloseConnection("limit"))
+            await transport.run()
+        return socket
 
 
 def _as_line(data: str | bytes) -> bytes:
-    """0xFF would be taken for telnet's, whose answer fits no text frame. 0xFE is as invalid."""
+    """A message as a line for the psocket.
+
+    0xFF would start a telnet command, and the answer to that is not valid in a text frame. It is
+    replaced by 0xFE, so the line is still refused as invalid UTF-8.
+    """
     return (data.encode() if isinstance(data, str) else data.replace(b"\xff", b"\xfe")) + b"\n"
 
 
-class _Pipe(asyncio.Transport):
-    """Makes a WebSocket look like the byte stream that a psocket expects."""
+class _WebSocketTransport(asyncio.Transport):
+    """Makes a WebSocket look like the byte stream that a psocket expects.
+
+    aiohttp reads the frames, and sends those of its own, each of them whole. Lines are written past
+    it: it would need a task to wake, and a system call, for each one.
+    """
 
     psocket: Ref[Any]
 
-    def __init__(self, socket: web.WebSocketResponse, raw: asyncio.Transport) -> None:
+    def __init__(
+        self, socket: web.WebSocketResponse, raw: asyncio.Transport, frames: FrameWriter
+    ) -> None:
         super().__init__()
         self._socket = socket
         self._raw = raw
-        self._lines: deque[bytes] = deque()
-        self._unsent = 0
-        self._congested = False
-        self._closing = False
-        self._writable = asyncio.Event()
+        self._frames = frames
+        self._closer: asyncio.Task[bool] | None = None
         self._reading = asyncio.Event()
         self._reading.set()
 
     async def run(self) -> None:
-        writer = asyncio.create_task(self._send())
+        unhandled = 0
         try:
             async for message in self._socket:
                 if message.type in (WSMsgType.TEXT, WSMsgType.BINARY):
-                    self.psocket.cast(_as_line(message.data))
-                    await asyncio.sleep(0)  # The psocket may want reading to pause.
-                    await self._reading.wait()
+                    line = _as_line(message.data)
+                    self.psocket.cast(line)
+                    if (unhandled := unhandled + len(line) + LINE_COST) > MAX_UNHANDLED:
+                        unhandled = 0
+                        await asyncio.sleep(0)  # The psocket may want reading to pause.
+                        await self._reading.wait()
         finally:
-            self.psocket.cast(Signal.CLOSED)
-            if not self._closing:
-                writer.cancel()
-            self._closing = True
-            await asyncio.wait([writer], timeout=1)
-
-    async def _send(self) -> None:
-        with contextlib.suppress(ConnectionError):
-            while self._lines or not self._closing:
-                await self._writable.wait()
-                self._writable.clear()
-                while self._lines:
-                    line = self._lines.popleft()
-                    await self._socket.send_frame(line, WSMsgType.TEXT)
-                    self._unsent -= len(line)
-                if self._congested:
-                    self._congested = False
-                    self.psocket.cast(Signal.CLEAR)
-            await self._socket.close()
-        self._reading.set()
+            self.psocket.cast(StreamSignal.CLOSED)
+            self._frames.close()
+            if self._closer is not None:
+                await asyncio.wait([self._closer], timeout=1)
 
     def write(self, data: Any) -> None:
-        lines = bytes(data).splitlines()
-        self._lines += lines
-        self._unsent += sum(map(len, lines))
-        self._writable.set()
-        if self._unsent > CONGESTION and not self._congested:
-            self._congested = True
-            self.psocket.cast(Signal.CONGESTED)
+        self._raw.write(self._frames.frames(data))
 
     def get_write_buffer_size(self) -> int:
-        return self._unsent
+        return self._raw.get_write_buffer_size()
 
     def pause_reading(self) -> None:
         self._reading.clear()
@@ -152,14 +131,14 @@ class _Pipe(asyncio.Transport):
         return False
 
     def is_closing(self) -> bool:
-        return self._closing
+        return self._closer is not None or self._socket.closed or self._raw.is_closing()
 
     def close(self) -> None:
-        self._closing = True
-        self._writable.set()
+        self._reading.set()
+        if not self.is_closing():
+            self._closer = asyncio.create_task(self._socket.close())
 
     def abort(self) -> None:
         self._reading.set()
-        if self._lines or not self._closing:
+        if self._raw.get_write_buffer_size() or not self.is_closing():
             self._raw.abort()
-        self.close()

@@ -1,64 +1,124 @@
-"""Zones of cards."""
+"""The widget that shows zones of cards and dice: hands, piles, rows and grids."""
 
-from rich.cells import cell_len
-from rich.style import Style
-from rich.text import Text
-from textual import events
-from textual.widgets import Static
+from collections.abc import Iterator
 
 from tictac.client import State
-from tictac.rules.view import Action, Card, Zone
-from tictac.widgets.choosing import MoveChosen
-from tictac.widgets.words import color_or, plain, seat_color
+from tictac.drawing.canvas import Canvas, Ink, beside, flow, stack, width_of
+from tictac.drawing.colors import FAINT, WHITE, blend, contrast
+from tictac.drawing.words import shorten
+from tictac.drawing.zones import arrange, column_widths, is_counted, size_of, visible_cards
+from tictac.rules.view import Card, Zone
+from tictac.widgets.canvas_view import MovesOnCanvas
+from tictac.widgets.faces import LARGE, card_width, draw_card
+from tictac.widgets.pointing import is_taken
+from tictac.widgets.text import TARGET, seat_color
 
-MOST_FACE_DOWN = 8
-FACE, PLAYABLE, BACK = "#d4d4d8", "#fef9c3", "#3b5b92"
 
+class ZonesView(MovesOnCanvas):
+    """Shows the zones, with cards as large as fit. Picking a playable card posts MoveChosen."""
 
-class ZonesView(Static):
-    """A line or more for each zone. A click on a playable card posts MoveChosen."""
+    DEFAULT_CSS = "ZonesView { height: auto; overflow: hidden hidden; }"
 
-    ALLOW_SELECT = False
+    rows = 0
+    """How many rows there are for the zones. If they need more, cards are drawn small."""
+    _state: State | None = None
 
-    _playing: dict[str, list[Action]]
+    def __init__(
+        self,
+        content: object = "",
+        *,
+        expand: bool = False,
+        shrink: bool = False,
+        markup: bool = True,
+        name: str | None = None,
+        id: str | None = None,
+        classes: str | None = None,
+        disabled: bool = False,
+    ) -> None:
+        """Takes the arguments of a Static, as the first release did, and ignores the first four."""
+        super().__init__(name=name, id=id, classes=classes, disabled=disabled)
 
     def show(self, state: State) -> None:
-        self._playing = {}
-        for action in state.actions:
-            if action.piece:
-                self._playing.setdefault(action.piece, []).append(action)
-        titles = [_title(state, zone) for zone in state.zones]
-        width = max((title.cell_len for title in titles), default=0) + 2
-        lines = [
-            Text.assemble(title, " " * (width - cell_len(title.plain)), self._cards(zone))
-            for title, zone in zip(titles, state.zones, strict=True)
+        self._state = state
+        ids = {card.id for zone in state.zones for card in visible_cards(zone)} - {""}
+        self.offer_moves((it.piece, it) for it in state.actions if it.piece in ids)
+
+    def open_ink(self, ink: Ink) -> Ink:
+        light = contrast(ink.ground) != WHITE
+        return Ink(ink.color, blend(ink.ground, TARGET, 0.4 if light else 0.3), True)
+
+    def draw(self, width: int, height: int) -> Canvas:
+        page = Canvas()
+        if self._state is not None:
+            for page in self._layouts(self._state, width):
+                if page.height <= self.rows:
+                    break
+        return page
+
+    def _layouts(self, state: State, width: int) -> Iterator[Canvas]:
+        """The ways to lay out the zones, the most spacious first."""
+        if self.rows > LARGE:
+            blocks = [(it.seat, self._large(state, it, width)) for it in state.zones]
+            others = [block for seat, block in blocks if seat not in (None, state.seat)]
+            shared = [block for seat, block in blocks if seat is None]
+            own = [block for seat, block in blocks if seat is not None and seat == state.seat]
+            yield stack([flow(others, width, 3, 1), *shared, *own], 1)
+            yield stack([flow(group, width, 3, 1) for group in (others, shared, own)], 1)
+            yield flow([*others, *shared, *own], width, 3, 1)
+        titles = [_title(state, zone, width // 3) for zone in state.zones]
+        left = max((it.width for it in titles), default=0) + 1
+        lines = []
+        for title, zone in zip(titles, state.zones, strict=True):
+            if zone.layout == "grid":
+                title = _title(state, zone, width)
+                lines.append(stack([title, self._cards(state, zone, width, 1)]))
+            else:
+                title.paste(left, 0, self._cards(state, zone, width - left, 1))
+                lines.append(title)
+        yield stack(lines, 1)
+        yield stack(lines)
+
+    def _large(self, state: State, zone: Zone, width: int) -> Canvas:
+        hidden = zone.seat not in (None, state.seat) and not any(it != Card() for it in zone.cards)
+        cards = self._cards(state, zone, width, 1 if hidden else LARGE)
+        if not hidden and not zone.cards:
+            # An empty zone keeps its height, so that those below it don't jump.
+            cards.put(0, LARGE - (zone.layout != "row"), " ")
+        return stack([_title(state, zone, width), cards])
+
+    def _cards(self, state: State, zone: Zone, width: int, height: int) -> Canvas:
+        cards = visible_cards(zone)
+        if not cards:
+            return Canvas("none", Ink(FAINT))
+        across = min(len(cards), zone.cols) if zone.layout == "grid" else len(cards)
+        # Cards lose their margins before they take another row.
+        for margin in (4, 2, 1, 0) if zone.layout == "grid" else (2, 0):
+            needed = [min(width, card_width(it, zone, height, margin)) for it in cards]
+            widths = column_widths(zone, needed, width)
+            if sum(widths[:across]) + across - 1 <= width:
+                break
+        drawn = [
+            self._card(state, card, zone, size, height)
+            for card, size in zip(cards, widths, strict=True)
         ]
-        self.update(Text("\n\n" if len(lines) < 6 else "\n").join(lines))
+        if is_counted(zone):
+            count = size_of(zone)
+            drawn.append(Canvas(f"{count} card{'s' * (count != 1)}"))
+        return arrange(zone, drawn, width, leading=height > 1)
 
-    def on_click(self, event: events.Click) -> None:
-        if (card := event.style.meta.get("card")) and card in self._playing:
-            self.post_message(MoveChosen(self._playing[card]))
-
-    def _cards(self, zone: Zone) -> Text:
-        if not zone.cards:
-            return Text("none", "dim")
-        if len(zone.cards) > MOST_FACE_DOWN and not any(card.label for card in zone.cards):
-            return Text.assemble(self._card(Card()), f" {len(zone.cards)} cards")
-        return Text(" ").join(map(self._card, zone.cards))
-
-    def _card(self, card: Card) -> Text:
-        playable = card.id in self._playing
-        face = PLAYABLE if playable else FACE if card.label else BACK
-        ink = color_or(card.color, "#18181b") if card.label else "#93b4e8"
-        # No-break spaces keep a card on one line.
-        text = plain(f" {card.label or '░░'} ".replace(" ", "\u00a0"))
-        look = Style(color=ink, bgcolor=face, bold=playable, underline=playable)
-        text.stylize(look + Style.from_meta({"card": card.id}))
-        return text
+    def _card(self, state: State, card: Card, zone: Zone, width: int, height: int) -> Canvas:
+        taken = any(map(is_taken, self.actions.get(card.id, ())))
+        face = draw_card(card, zone, width, height, taken)
+        if card.seat is None:
+            return face
+        name = state.names.get(card.seat, "")
+        name = shorten(name, max(width, min(width_of(name), 8)))
+        player = Canvas(name, Ink(seat_color(state, card.seat)))
+        return stack([face, player]) if height > 1 else beside([player, face])
 
 
-def _title(state: State, zone: Zone) -> Text:
+def _title(state: State, zone: Zone, width: int) -> Canvas:
     if zone.seat is None or zone.seat not in state.names:
-        return plain(zone.name)
+        return Canvas(shorten(zone.name, width))
     owner = "Your" if zone.seat == state.seat else f"{state.names[zone.seat]}'s"
-    return plain(f"{owner} {zone.name}", seat_color(state, zone.seat))
+    return Canvas(shorten(f"{owner} {zone.name}", width), Ink(seat_color(state, zone.seat)))

@@ -6,14 +6,18 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.widgets import Input, Static
 
-from tictac.widgets.words import plain
+from tictac.widgets.text import plain
 
 MAX_TEXT = 900
-"""Characters. At four bytes each, the command still fits a line."""
+"""The most characters that can be typed. At four bytes each, the command still fits a line."""
 
 
 class Prompt(Horizontal):
-    """Hidden until it is opened. `choices` are what the text may be for, such as addressees."""
+    """A line of input, hidden until it is opened.
+
+    `choices` are what the text may be for, such as the players to send it to. The first is the
+    current choice.
+    """
 
     DEFAULT_CSS = """
     Prompt { height: 1; display: none; background: $panel; }
@@ -39,13 +43,21 @@ class Prompt(Horizontal):
         return self._done is not None
 
     def open(self, form: str, choices: Sequence[str], done: Callable[[str, str], None]) -> None:
-        """Ask for a line. `form` is the label, with `{}` for the choice; `done` gets both."""
+        """Ask for a line, and then call `done(choice, text)`.
+
+        `form` is the label, with `{}` where the current choice goes.
+        """
         self._form, self.choices, self._done = form, list(choices), done
         self._input.value = ""
         self._input.placeholder = "Tab picks another player" if len(choices) > 1 else ""
         self._relabel()
         self.display = True
         self.screen.set_focus(self._input)
+
+    def suggest(self, text: str, placeholder: str) -> None:
+        """Give the open line a text to start from, and a hint for while it is empty."""
+        self._input.value, self._input.placeholder = text, plain(placeholder).plain
+        self._input.cursor_position = len(text)
 
     def next_choice(self) -> None:
         self.choices.append(self.choices.pop(0))

@@ -1,4 +1,4 @@
-"""A way to a test's database that can lose answers."""
+"""A TCP proxy to a test's database that can lose the server's answers."""
 
 import asyncio
 from contextlib import suppress

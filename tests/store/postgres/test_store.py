@@ -1,49 +1,23 @@
 import asyncio
 import socket
 import time
-from contextlib import asynccontextmanager, suppress
+from contextlib import suppress
 
-import asyncpg
 import pytest
 
 from tests.store.logs import GAMES, logs, move, of, opening, until
-from tests.store.postgres.relay import Relay
 from tests.support.postgres import PASSWORD
+from tictac.engine.events import Closed
 from tictac.store.base import Chapter, FencedError, StoreError
-from tictac.store.events import Closed
-from tictac.store.postgres import archive
+from tictac.store.postgres import reader
 from tictac.store.postgres import store as module
-from tictac.store.postgres.store import PostgresStore
 
 SHORT = 0.6
-LONG = 600
 # As if this lease had run out, and all others had been held without a break for ages.
 EXPIRE = """
 UPDATE tictac_leases SET steady = '2000-01-01',
     expires = CASE WHEN node = $1 THEN '2000-01-01' ELSE expires END
 """
-
-
-@pytest.fixture
-def start(database, opened):
-    def start(node, url=database, lease=LONG, keep=3600, patience=10):
-        return opened(PostgresStore(url, node=node, keep=keep, lease=lease, patience=patience))
-
-    return start
-
-
-@pytest.fixture
-async def admin(database):
-    connection = await asyncpg.connect(database)
-    yield connection
-    connection.terminate()
-
-
-@pytest.fixture
-async def relayed(postgres, database, start):
-    async with Relay(postgres.port) as relay:
-        url = database.replace(f":{postgres.port}/", f":{relay.port}/")
-        yield relay, await start("bob", url)
 
 
 def many(count, game="tictactoe"):
@@ -186,43 +160,6 @@ async def test_a_claim_whose_answer_was_lost_costs_neither_matches_nor_moves(rel
     assert await bob.claim(GAMES, 1) == []
 
 
-@asynccontextmanager
-async def standby_missing(admin):
-    """Commits wait for a standby that never comes."""
-
-    async def require(names):
-        async def in_force():
-            return await admin.fetchval("SHOW synchronous_standby_names") == names
-
-        await admin.execute(f"ALTER SYSTEM SET synchronous_standby_names = '{names}'")
-        await admin.execute("SELECT pg_reload_conf()")
-        await until(in_force)
-        await admin.execute("CHECKPOINT")  # The checkpointer is what puts it into effect.
-
-    await require("absent")
-    try:
-        yield
-    finally:
-        await require("")
-
-
-async def test_what_is_not_replicated_is_never_confirmed(start, admin):
-    cancel = "SELECT pg_cancel_backend(pid) FROM pg_stat_activity WHERE wait_event = 'SyncRep'"
-    await admin.execute("ALTER ROLE CURRENT_USER SET synchronous_commit = off")
-    ann, bob = await start("ann"), await start("bob")
-    await admin.execute("ALTER ROLE CURRENT_USER RESET synchronous_commit")
-    batch = of("a", opening(), Closed())
-    async with standby_missing(admin):
-        for attempt in (ann.commit(batch), ann.commit(batch), bob.read("a")):
-            waiting = asyncio.create_task(attempt)
-            await until(lambda: admin.fetch(cancel))
-            with pytest.raises(StoreError, match="synchronous replication"):
-                await waiting
-            assert await admin.fetchval("SELECT count(*) FROM tictac_parts") == 1
-    await ann.commit(batch)
-    assert await bob.read("a") == Chapter("a", [opening(), Closed()], closed=True)
-
-
 @pytest.mark.parametrize("outage", ["crash", "freeze"])
 async def test_after_an_outage_everybody_gets_a_whole_lease_to_return(
     postgres, start, admin, outage
@@ -264,7 +201,7 @@ async def test_play_goes_on_after_the_database_restarts(postgres, start):
 
 
 async def test_a_frozen_database_fails_the_call_and_the_retry_is_stored_once(postgres, start):
-    ann = await start("ann", patience=1)
+    ann = await start("ann", timeout=1)
     await ann.commit(of("a", opening()))
     with postgres.frozen(), pytest.raises(StoreError, match="no answer within 1 s"):
         await ann.commit(of("a", move(1)))
@@ -275,7 +212,7 @@ async def test_a_frozen_database_fails_the_call_and_the_retry_is_stored_once(pos
 async def test_a_frozen_first_host_is_passed_over(database, start):
     with socket.create_server(("127.0.0.1", 0)) as silent:
         url = database.replace("@", f"@127.0.0.1:{silent.getsockname()[1]},")
-        ann = await start("ann", url, patience=1)
+        ann = await start("ann", url, timeout=1)
         await ann.commit(of("a", opening()))
 
 
@@ -320,7 +257,7 @@ async def test_one_damaged_chapter_spares_the_others(start, admin):
 
 
 async def test_closed_matches_and_old_leases_are_pruned(start, admin, monkeypatch):
-    monkeypatch.setattr(archive, "PRUNE_ROWS", 2)
+    monkeypatch.setattr(reader, "PRUNE_ROWS", 2)
     ann = await start("ann")
     await ann.commit(of("long", *map(opening, range(5)), Closed()) + of("running", opening()))
     await ann.commit(of("short", opening(), Closed()))
@@ -335,3 +272,31 @@ async def test_closed_matches_and_old_leases_are_pruned(start, admin, monkeypatc
     assert await bob.claim([], 1) == []
     assert len(await bob.claim(GAMES, 1)) == 1
     assert await admin.fetchval("SELECT array_agg(node) FROM tictac_leases") == ["bob"]
+
+
+@pytest.mark.parametrize("first_release", [False, True])
+async def test_after_an_outage_a_node_with_a_longer_lease_gets_all_of_it_to_come_back(
+    start, admin, first_release
+):
+    slow, quick = await start("slow", lease=5), await start("quick", lease=2)
+    await slow.commit(of("a", opening()))
+    if first_release:
+        await admin.execute("DELETE FROM tictac_terms WHERE term = '5 s'")
+    back_since = """
+    UPDATE tictac_leases SET steady = clock_timestamp() - $1::text::interval,
+        expires = CASE WHEN node = 'slow' THEN '2000-01-01' ELSE clock_timestamp() + '1 h' END
+    """
+    await admin.execute(back_since, "2.1 s")
+    assert await quick.claim(GAMES, 1) == []
+    await admin.execute(back_since, "5.1 s")
+    assert await quick.claim(GAMES, 1) == [Chapter("a", [opening()])]
+
+
+async def test_long_logs_are_claimed_a_few_at_a_time(start, monkeypatch):
+    monkeypatch.setattr(module, "PARTS_A_LOAD", 6)
+    ann, bob = await start("ann"), await start("bob")
+    await ann.commit(many(5))
+    for number in range(2):
+        await ann.commit([(match, move(number)) for match, _ in many(5)])
+    await ann.release()
+    assert [len(await bob.claim(GAMES, 1)) for _ in range(4)] == [2, 2, 1, 0]

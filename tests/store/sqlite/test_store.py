@@ -8,11 +8,11 @@ from contextlib import closing, contextmanager
 import pytest
 
 from tests.store.logs import GAMES, logs, move, of, opening, until
+from tictac.engine.events import Closed
 from tictac.store.base import Chapter, StoreError
-from tictac.store.events import Closed
-from tictac.store.sqlite import ledger
+from tictac.store.sqlite import database
 from tictac.store.sqlite import store as module
-from tictac.store.sqlite.ledger import Ledger
+from tictac.store.sqlite.database import SqliteDatabase
 from tictac.store.sqlite.store import SqliteStore
 
 
@@ -29,12 +29,12 @@ def start(path, opened):
 @pytest.fixture
 def filled(path):
     """Matches a and b, each folded as three parts, and match c in two batches of the tail."""
-    with closing(Ledger(path, 3600)) as book:
-        for ticket, event in enumerate([opening(), move(1), move(2)]):
-            book.append(ticket, [("a", event), ("b", event)])
-            book.tidy()
-        book.append(3, of("c", opening()))
-        book.append(4, of("c", move(1)))
+    with closing(SqliteDatabase(path, 3600)) as db:
+        for batch_id, event in enumerate([opening(), move(1), move(2)]):
+            db.append(batch_id, [("a", event), ("b", event)])
+            db.fold_and_prune()
+        db.append(3, of("c", opening()))
+        db.append(4, of("c", move(1)))
 
 
 def sql(path, statement):
@@ -54,10 +54,10 @@ async def refused_untouched(path, reason):
 
 
 def test_a_tail_that_touches_many_matches_is_folded_while_it_is_short(path):
-    with closing(Ledger(path, 3600)) as book:
+    with closing(SqliteDatabase(path, 3600)) as db:
         for number in range(600):
-            book.append(number, of(f"m{number}", opening()))
-        assert len(book.running()) == 600
+            db.append(number, of(f"m{number}", opening()))
+        assert len(db.running()) == 600
     assert sql(path, "SELECT count(*) FROM tail") == [(600 - 2 * 256,)]
 
 
@@ -65,7 +65,7 @@ async def test_the_file_is_private_and_synced_at_every_commit(start, path):
     store = await start()
     assert path.stat().st_mode & 0o077 == 0
     assert sql(path, "PRAGMA journal_mode") == [("wal",)]
-    assert await store._ask(lambda book: book._db.execute("PRAGMA synchronous").fetchone()) == (2,)
+    assert await store._run(lambda db: db._db.execute("PRAGMA synchronous").fetchone()) == (2,)
 
 
 async def test_two_nodes_cannot_open_one_file(start, path, opened):
@@ -153,9 +153,9 @@ async def test_one_damaged_chapter_spares_the_others(filled, path, start, harm):
 
 
 async def test_a_damaged_head_never_turns_a_match_back(path, start):
-    with closing(Ledger(path, 3600)) as book:
-        book.append(0, of("a", opening(0), opening(1)))
-        book.tidy()
+    with closing(SqliteDatabase(path, 3600)) as db:
+        db.append(0, of("a", opening(0), opening(1)))
+        db.fold_and_prune()
     sql(path, "UPDATE matches SET chapter = 0")
     assert (await (await start()).read("a")).damage
 
@@ -182,7 +182,7 @@ def files_limited_to(size):
 
 @pytest.mark.parametrize("fold_events", [1, 7, 10_000])
 async def test_a_full_disk_fails_the_commit_until_there_is_room(start, monkeypatch, fold_events):
-    monkeypatch.setattr(ledger, "FOLD_EVENTS", fold_events)
+    monkeypatch.setattr(database, "FOLD_EVENTS", fold_events)
     store, event = await start(), opening(state=bytes(5000))
     with files_limited_to(300_000):
         with pytest.raises(StoreError, match="is full"):
@@ -201,10 +201,10 @@ async def test_a_full_disk_fails_the_commit_until_there_is_room(start, monkeypat
 async def test_a_commit_that_was_given_up_on_is_stored_once(start, monkeypatch):
     store, disk = await start(), threading.Event()
     await store.commit(of("a", opening()))
-    append = Ledger.append
+    append = SqliteDatabase.append
     with monkeypatch.context() as slow:
-        slow.setattr(module, "PATIENCE", 0.01)
-        slow.setattr(Ledger, "append", lambda *given: (disk.wait(30), append(*given)))
+        slow.setattr(module, "DISK_TIMEOUT", 0.01)
+        slow.setattr(SqliteDatabase, "append", lambda *given: (disk.wait(30), append(*given)))
         with pytest.raises(StoreError, match="does not answer"):
             await store.commit(of("a", move(1)))
         disk.set()
@@ -234,20 +234,22 @@ async def test_an_idle_node_prunes_closed_matches_only(start, path):
 
 def test_the_file_stops_growing(path):
     pages = []
-    with closing(Ledger(path, 0)) as book:
-        for ticket in range(24):
-            matches = [f"m{ticket:02}{n:04}" for n in range(2100)]
-            book.append(ticket, [(m, e) for m in matches for e in (opening(), Closed())])
+    with closing(SqliteDatabase(path, 0)) as db:
+        for batch_id in range(24):
+            matches = [f"m{batch_id:02}{n:04}" for n in range(2100)]
+            db.append(batch_id, [(m, e) for m in matches for e in (opening(), Closed())])
             pages += sql(path, "PRAGMA page_count")
     assert pages[-1] == pages[8]
 
 
 def test_pruning_goes_in_bounded_steps(path, monkeypatch):
-    monkeypatch.setattr(ledger, "PRUNE_ROWS", 4)
-    with closing(Ledger(path, 3600)) as book:
-        book.append(0, [(m, e) for m in "ab" for e in (*map(opening, range(5)), Closed())])
-        assert not book.tidy()
-    with closing(Ledger(path, 0)) as book:
-        steps = [(book.tidy(), *sql(path, "SELECT count(*) FROM parts")[0]) for _ in range(3)]
+    monkeypatch.setattr(database, "PRUNE_ROWS", 4)
+    with closing(SqliteDatabase(path, 3600)) as db:
+        db.append(0, [(m, e) for m in "ab" for e in (*map(opening, range(5)), Closed())])
+        assert not db.fold_and_prune()
+    with closing(SqliteDatabase(path, 0)) as db:
+        steps = [
+            (db.fold_and_prune(), *sql(path, "SELECT count(*) FROM parts")[0]) for _ in range(3)
+        ]
     assert steps == [(True, 6), (True, 2), (False, 0)]
     assert sql(path, "SELECT * FROM matches") == []

@@ -5,7 +5,7 @@ import pytest
 
 from tests.store.logs import move, of, opening
 from tictac.store.base import StoreError
-from tictac.store.sqlite.ledger import Ledger
+from tictac.store.sqlite.database import SqliteDatabase
 from tictac.store.sqlite.wal import hides_commits
 
 FRAME = 24 + 4096
@@ -15,11 +15,11 @@ FRAME = 24 + 4096
 def crash(tmp_path):
     """A file, its log as a crash would leave it, and where the log's last commit starts."""
     path, wal = tmp_path / "live", tmp_path / "live-wal"
-    with closing(Ledger(path, 60)) as book:
-        book.append(0, of("a", opening(state=bytes(9000))))
-        book.append(1, of("a", move(1)))
+    with closing(SqliteDatabase(path, 60)) as db:
+        db.append(0, of("a", opening(state=bytes(9000))))
+        db.append(1, of("a", move(1)))
         last = wal.stat().st_size
-        book.append(2, of("b", opening(state=bytes(9000))))
+        db.append(2, of("b", opening(state=bytes(9000))))
         return path.read_bytes(), wal.read_bytes(), last
 
 
@@ -43,11 +43,11 @@ def test_a_log_that_was_cut_short_or_torn_in_its_last_commit_is_sound(crash):
 
 
 def test_frames_left_from_before_a_checkpoint_are_not_damage(tmp_path):
-    with closing(Ledger(tmp_path / "live", 60)) as book:
-        for ticket in range(12):
-            book.append(ticket, of(f"m{ticket}", opening()))
-            if ticket == 8:
-                book._db.execute("PRAGMA wal_checkpoint(RESTART)")
+    with closing(SqliteDatabase(tmp_path / "live", 60)) as db:
+        for batch_id in range(12):
+            db.append(batch_id, of(f"m{batch_id}", opening()))
+            if batch_id == 8:
+                db._db.execute("PRAGMA wal_checkpoint(RESTART)")
         with (tmp_path / "live-wal").open("rb") as wal:
             assert not hides_commits(wal)
 
@@ -58,5 +58,5 @@ def test_a_node_refuses_a_damaged_log_and_leaves_it_alone(crash, tmp_path):
     for path, content in files.items():
         path.write_bytes(content)
     with pytest.raises(StoreError, match=r"is damaged \(its write-ahead log"):
-        Ledger(tmp_path / "crashed", 60)
+        SqliteDatabase(tmp_path / "crashed", 60)
     assert {path: path.read_bytes() for path in files} == files

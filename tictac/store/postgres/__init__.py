@@ -1,1 +1,1 @@
-"""One database for all nodes, which decides who owns each match."""
+"""The PostgreSQL store: one database for all nodes, which also decides who owns each match."""

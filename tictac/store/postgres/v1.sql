@@ -3,17 +3,18 @@
 CREATE TABLE tictac_format (version integer PRIMARY KEY);
 INSERT INTO tictac_format VALUES (0);
 
--- One row for each start of a node. All times are by the database's clock.
+-- One lease for each start of a node. All times are by the database's clock.
 CREATE TABLE tictac_leases (
     id uuid PRIMARY KEY,
     node text NOT NULL,
     batch bigint NOT NULL DEFAULT 0,
     expires timestamptz NOT NULL,
-    -- Since when its holder has reached the database without a break.
+    -- The time since which the lease's holder has reached the database without a break.
     steady timestamptz NOT NULL DEFAULT clock_timestamp(),
-    -- Once set, this is never cleared, and the lease never writes again.
+    -- When the lease was revoked. This is never cleared, and a fenced lease can never write again.
     fenced timestamptz,
-    -- How many matches it had left when first shared out, and who has had a share.
+    -- For a fenced lease: how many unclosed matches it had when the first share was claimed, and
+    -- which leases have claimed a share.
     orphans integer,
     heirs uuid[] NOT NULL DEFAULT '{}'
 );
@@ -39,8 +40,9 @@ CREATE TABLE tictac_parts (
     PRIMARY KEY (id, chapter, number)
 );
 
--- The fence, with which every numbered batch starts. Says 'new', 'retry' or 'fenced'.
--- A retry writes too: only a write waits until the earlier attempt has been replicated.
+-- Checks and renews a lease. Every numbered batch starts with this. Returns 'new', 'retry' or
+-- 'fenced'. `shaken` says that the node's last attempt failed, which restarts `steady`. A retry
+-- updates the row too, because only a write waits for the earlier attempt to be replicated.
 CREATE FUNCTION tictac_renew(me uuid, this_batch bigint, term interval, shaken boolean)
 RETURNS text LANGUAGE plpgsql AS $$
 DECLARE
@@ -61,7 +63,8 @@ BEGIN
     RETURN CASE WHEN last_batch = this_batch THEN 'retry' ELSE 'new' END;
 END $$;
 
--- Stores a batch exactly once. False if the lease is fenced.
+-- Stores a batch exactly once. Returns false if the lease is fenced, or if the batch writes to a
+-- match that is closed or belongs to another lease.
 CREATE FUNCTION tictac_commit(
     me uuid, this_batch bigint, term interval, shaken boolean,
     ids text[], games text[], chapters integer[], counts integer[], closing boolean[],
@@ -97,7 +100,8 @@ EXCEPTION WHEN SQLSTATE 'TT001' THEN
     RETURN false;
 END $$;
 
--- Fences expired leases and takes a share of their matches. How many, or NULL if fenced itself.
+-- Fences expired leases, and takes a share of their matches. Returns how many matches it took, or
+-- NULL if the caller's own lease is fenced.
 CREATE FUNCTION tictac_claim(
     me uuid, this_batch bigint, term interval, shaken boolean,
     games text[], nodes integer, most integer
@@ -157,8 +161,8 @@ BEGIN
     RETURN taken;
 END $$;
 
--- Removes at most `most` parts of expired matches, and the matches that have none left.
--- True if there may be more.
+-- Removes at most `most` parts of expired matches, and the matches that then have no parts left.
+-- Returns true if there may be more to remove.
 CREATE FUNCTION tictac_prune(keep interval, most integer) RETURNS boolean LANGUAGE plpgsql AS $$
 DECLARE
     expired text;

@@ -1,1 +1,1 @@
-"""A file of its own for each node."""
+"""The SQLite store, in which each node has a file of its own."""

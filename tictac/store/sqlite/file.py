@@ -1,8 +1,9 @@
-"""Making, locking and recognising a node's file. Everything here blocks."""
+"""Creates, locks, checks and opens a node's SQLite file. Every call blocks."""
 
 import os
 import sqlite3
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from tictac.store.base import StoreError
@@ -10,6 +11,8 @@ from tictac.store.sqlite.wal import hides_commits
 
 VERSION = 1
 APPLICATION_ID = b"tict"
+RECORDS_ID = b"ticr"
+"""The application id of a file of records."""
 
 _SCHEMA = f"""
 PRAGMA journal_mode = OFF;
@@ -37,7 +40,35 @@ CREATE TABLE parts (
 COMMIT;
 """
 
-_SETTINGS = """
+# What format 1 has gained since its release. A node that does not know these tables ignores them,
+# so they leave the format's number as it is. Any file that lacks them gets them when it is opened.
+_ADDITIONS = """
+BEGIN;
+CREATE TABLE IF NOT EXISTS uptimes (
+    run TEXT NOT NULL,
+    began INTEGER NOT NULL,
+    until INTEGER NOT NULL,
+    PRIMARY KEY (run, began)
+) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS uptimes_by_end ON uptimes (until);
+CREATE TABLE IF NOT EXISTS sleepers (
+    id TEXT PRIMARY KEY,
+    due INTEGER,
+    record BLOB NOT NULL
+) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS sleepers_by_deadline ON sleepers (due) WHERE due IS NOT NULL;
+CREATE TABLE IF NOT EXISTS sleeper_names (
+    name TEXT NOT NULL,
+    invited INTEGER NOT NULL,
+    id TEXT NOT NULL,
+    PRIMARY KEY (name, invited, id)
+) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS sleeper_total (sleepers INTEGER NOT NULL);
+INSERT INTO sleeper_total SELECT 0 WHERE NOT EXISTS (SELECT 1 FROM sleeper_total);
+COMMIT;
+"""
+
+SETTINGS = """
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = FULL;
 PRAGMA fullfsync = ON;
@@ -48,10 +79,14 @@ PRAGMA temp_store = MEMORY;
 """
 
 
-def lock(path: Path) -> sqlite3.Connection:
-    """Keep other nodes off the file until the result is closed or this process ends.
+class InUseError(StoreError):
+    """A node holds the lock of a store."""
 
-    The lock is on an empty database beside the file, which leaves the file itself open to backups
+
+def lock(path: Path) -> sqlite3.Connection:
+    """Lock the file against other nodes, until the result is closed or this process ends.
+
+    The lock is on an empty database beside the file. That leaves the file itself open to backups,
     and works wherever SQLite does.
     """
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -62,65 +97,88 @@ def lock(path: Path) -> sqlite3.Connection:
         holder.close()
         if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
             raise
-        raise StoreError(
+        raise InUseError(
             f"Another node is using {path}; give this one another name or data folder."
         ) from None
     return holder
 
 
 def create_if_missing(path: Path) -> None:
-    """Make an empty store, all at once: a file with this name is never half made."""
+    """Create an empty store. It is built under another name, so `path` is never half made."""
+    if (draft := begin_draft(path)) is not None:
+        with closing(sqlite3.connect(draft, isolation_level=None)) as db:
+            db.executescript(_SCHEMA + _ADDITIONS)
+        move_into_place(draft, path)
+
+
+def begin_draft(path: Path) -> Path | None:
+    """An empty file in which to build a database for `path`, or None if that exists."""
     if path.exists():
-        return
+        return None
     if Path(f"{path}-wal").exists():
         raise StoreError(f"{path} is missing but {path}-wal is not; put it back, or move both.")
     draft = Path(f"{path}-new")
     draft.unlink(missing_ok=True)
-    draft.touch(mode=0o600)  # It will hold hidden state and the codes of private matches.
-    with closing(sqlite3.connect(draft, isolation_level=None)) as db:
-        db.executescript(_SCHEMA)
-    draft.rename(path)
-    if os.name == "posix":
-        folder = os.open(path.parent, os.O_RDONLY)
+    draft.touch(mode=0o600)  # It will hold secrets, such as the codes of private matches.
+    return draft
+
+
+def move_into_place(draft: Path, path: Path) -> None:
+    """Rename a file, so that a power cut leaves it renamed."""
+    draft.replace(path)
+    sync(path.parent)
+
+
+def sync(path: Path) -> None:
+    """Wait until a file, or the list of a folder's files, is on the disk."""
+    if os.name == "posix" or not path.is_dir():
+        descriptor = os.open(path, os.O_RDONLY if os.name == "posix" else os.O_RDWR)
         try:
-            os.fsync(folder)
+            os.fsync(descriptor)
         finally:
-            os.close(folder)
+            os.close(descriptor)
 
 
-def inspect(path: Path) -> sqlite3.Connection:
-    """A connection that can't alter the file, provided that this release can use the file."""
-    with path.open("rb") as file:
-        header = file.read(100)
-    if not header.startswith(b"SQLite format 3\0") or header[68:72] != APPLICATION_ID:
+@contextmanager
+def inspect(path: Path) -> Iterator[sqlite3.Connection]:
+    """Open the file read-only. Raises StoreError if it is damaged, or in an unknown format."""
+    if application_id(path) != APPLICATION_ID:
         raise StoreError(f"{path} is not a tictac store, or is damaged; it was left as it is.")
-    _check_version(path, int.from_bytes(header[60:64]))
+    _check_version(path, int.from_bytes(_header(path)[60:64]))
+    check_log(path)
+    with closing(open_file(path, "ro")) as db:
+        # Check again: a newer release's version may be only in the write-ahead log, and not yet in
+        # the file's header.
+        _check_version(path, db.execute("PRAGMA user_version").fetchone()[0])
+        yield db
+
+
+def application_id(path: Path) -> bytes:
+    """What a SQLite file says that it holds. Call it before this process opens the file."""
+    header = _header(path)
+    return header[68:72] if header.startswith(b"SQLite format 3\0") else b""
+
+
+def check_log(path: Path) -> None:
+    """Raise StoreError if SQLite would drop commits from the write-ahead log without a word."""
     with suppress(FileNotFoundError), Path(f"{path}-wal").open("rb") as wal:
         if hides_commits(wal):
             raise damaged(path, "its write-ahead log fails a checksum")
-    db = _connect(path, "ro")
-    try:
-        # A newer release may have left its version in the write-ahead log alone.
-        _check_version(path, db.execute("PRAGMA user_version").fetchone()[0])
-    except BaseException:
-        db.close()
-        raise
-    return db
 
 
-def connect(path: Path) -> sqlite3.Connection:
-    """A connection whose commits are on the disk when they return."""
-    db = _connect(path, "rw")
-    try:
-        db.executescript(_SETTINGS)
-    except BaseException:
-        db.close()
-        raise
-    return db
+@contextmanager
+def connect(path: Path) -> Iterator[sqlite3.Connection]:
+    """Open the file for writing. Each commit is on the disk by the time that it returns."""
+    with closing(open_file(path, "rw")) as db:
+        db.executescript(SETTINGS + _ADDITIONS)
+        yield db
 
 
 def check_in_place(path: Path, inode: int) -> None:
-    """SQLite would go on committing to a file that has no name, and that no restart can find."""
+    """Raise StoreError if the open file has been removed or replaced.
+
+    SQLite would go on committing to the unlinked file, which no restart could find.
+    """
     with suppress(FileNotFoundError):
         if path.stat().st_ino == inode:
             return
@@ -133,7 +191,7 @@ def damaged(path: Path, detail: str) -> StoreError:
 
 
 def explain(path: Path, error: Exception) -> StoreError:
-    """Any failure, as a sentence for an operator."""
+    """Turn any exception into a StoreError with a sentence for an operator."""
     if isinstance(error, StoreError):
         return error
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
@@ -148,9 +206,14 @@ def explain(path: Path, error: Exception) -> StoreError:
     return StoreError(f"Can't use {path}: {error}.")
 
 
-def _connect(path: Path, mode: str) -> sqlite3.Connection:
+def open_file(path: Path, mode: str) -> sqlite3.Connection:
     uri = f"{path.as_uri()}?mode={mode}"
     return sqlite3.connect(uri, uri=True, timeout=2, isolation_level=None, cached_statements=24)
+
+
+def _header(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(100)
 
 
 def _check_version(path: Path, version: int) -> None:

@@ -1,8 +1,8 @@
-"""Telling a damaged write-ahead log from one whose last write was merely cut short.
+"""Tells a damaged write-ahead log from one whose last write was only cut short.
 
-SQLite takes the first bad frame for the end of the log, and silently drops every commit after it.
-That is right after a power cut, and would lose acknowledged moves in any other case. The layout is
-described under "The Write-Ahead Log" in SQLite's file format.
+SQLite treats the first bad frame as the end of the log, and silently drops every commit after it.
+That is right after a power cut, but in any other case it loses acknowledged moves. The layout is
+described under "The Write-Ahead Log" in SQLite's documentation of its file format.
 """
 
 import struct
@@ -25,11 +25,12 @@ def hides_commits(wal: BinaryIO) -> bool:
         return True
     wal.seek(_HEADER.size)
     broken = after_commit = False
-    for sound, commits in _frames(wal, order, page_size, salt, sums):
-        # A frame that follows on from a commit was written only once that commit was synced.
-        if broken and after_commit and sound:
+    for valid, commits in _frames(wal, order, page_size, salt, sums):
+        # SQLite writes the frame after a commit only once that commit is synced. So a valid frame
+        # here shows that the earlier bad frame was once whole on the disk.
+        if broken and after_commit and valid:
             return True
-        broken |= not sound
+        broken |= not valid
         after_commit = commits
     return False
 
@@ -37,7 +38,7 @@ def hides_commits(wal: BinaryIO) -> bool:
 def _frames(
     wal: BinaryIO, order: str, page_size: int, salt: bytes, sums: list[int]
 ) -> Iterator[tuple[bool, bool]]:
-    """For each frame: whether it follows on from the one before, and whether it ends a commit."""
+    """For each frame: whether its salt and checksum are valid, and whether it ends a commit."""
     size = _FRAME.size + page_size
     while len(frame := wal.read(size)) == size:
         _, commit_size, its_salt, *its_sums = _FRAME.unpack_from(frame)

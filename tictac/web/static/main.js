@@ -1,17 +1,36 @@
 // Starts the client, and shows the page that the address names.
 
+import { accountPage } from "./club/account-page.js";
+import { ACCOUNT } from "./club/addresses.js";
+import { archivePage } from "./club/archive-page.js";
+import { entrancePage, registerPage, resetPage } from "./club/entrance.js";
+import { showClub, startHeader } from "./club/header.js";
+import { leadersPage } from "./club/leaders-page.js";
+import { followOtherTabs, resume } from "./club/membership.js";
+import { moderationPage } from "./club/moderation-page.js";
+import { profilePage } from "./club/profile-page.js";
+import { followRequeues } from "./club/requeues.js";
+import { club } from "./club/settings.js";
 import { button, fill, html, setText } from "./dom.js";
-import { recall, remember, suggestName } from "./identity.js";
-import { gameCalled, matches, session } from "./net/client.js";
+import { keptMember, recall, remember, suggestName } from "./identity.js";
+import { matches, session } from "./net/client.js";
 import { isMine } from "./net/matches.js";
+import { showChallenges } from "./pages/challenges.js";
+import { changeName } from "./pages/change-name.js";
 import { clusterPage } from "./pages/cluster.js";
 import { lobbyPage } from "./pages/lobby.js";
 import { joinPage, matchPage } from "./pages/match.js";
 import { replayPage } from "./pages/replay.js";
+import { cancelSeeksOnStart } from "./pages/seeks.js";
 import { welcomePage } from "./pages/welcome.js";
-import { address, currentRoute, learnPublicAddress } from "./routes.js";
-import { confirmed, guarded, notice, setTitle, sign, toast } from "./shell.js";
-import { isMyTurn } from "./table/words.js";
+import { currentRoute, go, learnPublicAddress } from "./routes.js";
+import { guarded, notice, setTitle, sign } from "./shell.js";
+import { startSound } from "./sound.js";
+import { followTournaments } from "./tournaments/calls.js";
+import { isVisitor, logInAsVisitor } from "./tournaments/entering.js";
+import { tournamentsPage } from "./tournaments/list-page.js";
+import { tournamentPage } from "./tournaments/page.js";
+import { announceTurns } from "./turns.js";
 
 const PAGES = {
   lobby: lobbyPage,
@@ -19,9 +38,18 @@ const PAGES = {
   join: joinPage,
   replay: replayPage,
   cluster: clusterPage,
+  account: accountPage,
+  archive: archivePage,
+  leaders: leadersPage,
+  moderation: moderationPage,
+  player: profilePage,
+  register: registerPage,
+  reset: resetPage,
+  tournament: tournamentPage,
+  tournaments: tournamentsPage,
   unknown: (root) => fill(root, notice("There is no such page", "The link may be incomplete.")),
 };
-const NAMELESS = ["cluster", "unknown"];
+const NAMELESS = ["cluster", "register", "reset", "unknown"];
 
 const main = document.querySelector("main");
 const who = document.getElementById("who");
@@ -33,7 +61,8 @@ function show() {
   leaving.abort();
   leaving = new AbortController();
   const route = currentRoute();
-  const page = greeted || NAMELESS.includes(route.page) ? PAGES[route.page] : welcomePage;
+  const first = club.guests ? welcomePage : entrancePage;
+  const page = greeted || NAMELESS.includes(route.page) ? PAGES[route.page] : first;
   const root = html("div", { class: "page" });
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   for (const link of document.querySelectorAll("[data-page]")) {
@@ -47,11 +76,15 @@ function show() {
 
 function onStatus() {
   const { status, player } = session;
-  if (status === "online" || (status === "out" && greeted))
-    remember(player, currentRoute().page !== "replay");
+  if (status === "online" || (status === "out" && greeted)) {
+    const slow = matches.mine().some(({ state }) => state.terms?.slow);
+    const { page } = currentRoute();
+    remember(player, page !== "replay" && !(page === "tournament" && isVisitor()), slow);
+  }
   who.hidden = !player;
   setText(who, player?.name ?? "");
-  if (player) who.setAttribute("aria-label", `${player.name}: change your name`);
+  const purpose = session.isMember ? "your account" : "change your name";
+  if (player) who.setAttribute("aria-label", `${player.name}: ${purpose}`);
   if (status === "replaced") {
     const back = button("Play here", () => session.logIn(player));
     sign("session", "You are playing in another window.", back);
@@ -64,31 +97,32 @@ function onStatus() {
   }
 }
 
-function onChange({ detail: { record, before, news } }) {
-  if (!before && isMine(record) && session.player) remember(session.player, true);
-  if (news && before && currentRoute().id !== record.id && !isMyTurn(before)) beckon(record);
+/** Whoever has a seat must be able to come back to it, even if they came only for a replay. */
+function onChange({ detail: { record, before } }) {
+  const seated = isMine(record) && (!before || before.seat === null);
+  if (seated && session.player) remember(session.player, true, record.state.terms?.slow);
 }
 
-/** Tell of a match that needs its player while they are on another page. */
-function beckon(record) {
-  if (!isMyTurn(record.state)) return;
-  const title = gameCalled(record.state.gameID).title;
-  toast(html("a", { href: address("match", record.id) }, `Your move in ${title}`));
-}
-
-async function changeName() {
-  const consequence = "You will resign the matches that you are playing.";
-  if (matches.mine().length && !(await confirmed("Change your name?", consequence, "Resign")))
-    return;
-  await session.logOut();
-}
-
-who.addEventListener("click", guarded(changeName));
+startSound(document.getElementById("sound"));
+announceTurns(document.getElementById("due"));
+showChallenges(document.getElementById("challenges"));
+followTournaments(document.getElementById("calls"));
+cancelSeeksOnStart();
+followRequeues();
+startHeader();
+who.addEventListener("click", guarded(async () => (session.isMember ? go(ACCOUNT) : changeName())));
+session.addEventListener("player", onStatus);
 session.addEventListener("status", onStatus);
 matches.addEventListener("change", onChange);
 
-const [known] = await Promise.all([recall(), learnPublicAddress()]);
-if (known) session.logIn(known);
-else if (currentRoute().page === "replay") session.logIn({ name: suggestName() });
+// Reading the route takes a link's secret out of the address, so that is done before any wait.
+currentRoute();
+const [recalled] = await Promise.all([recall(), learnPublicAddress()]);
+const known = club.guests ? recalled : keptMember();
+showClub();
+followOtherTabs();
+if (known) resume(known);
+else if (club.guests && currentRoute().page === "replay") session.logIn({ name: suggestName() });
+else if (club.guests && currentRoute().page === "tournament") logInAsVisitor();
 addEventListener("hashchange", show);
 show();

@@ -1,5 +1,6 @@
 // What surrounds every page: toasts, dialogs, the title, and the sign of a lost connection.
 
+import { club } from "./club/settings.js";
 import { button, html, redraw } from "./dom.js";
 import { ignoreRefusal } from "./net/link.js";
 
@@ -7,11 +8,24 @@ const TOAST_MS = 4500;
 const MOST_TOASTS = 3;
 
 export function toast(content, kind = "") {
+  const element = addToast(content, kind);
+  setTimeout(() => element.remove(), TOAST_MS);
+}
+
+/** A toast for news that the player did not cause. Its time runs only once the tab is in view. */
+export function toastUntilSeen(content) {
+  const element = addToast(content, "");
+  const expire = () => setTimeout(() => element.remove(), 2 * TOAST_MS);
+  if (document.hidden) document.addEventListener("visibilitychange", expire, { once: true });
+  else expire();
+}
+
+function addToast(content, kind) {
   const shelf = document.getElementById("toasts");
   const element = html("div", { class: `toast ${kind}` }, content);
   shelf.append(element);
   if (shelf.children.length > MOST_TOASTS) shelf.firstChild.remove();
-  setTimeout(() => element.remove(), TOAST_MS);
+  return element;
 }
 
 export function complain(error) {
@@ -31,8 +45,18 @@ export function guarded(task) {
   };
 }
 
+const title = { parts: [], alert: "", count: 0 };
+
 export function setTitle(...parts) {
-  document.title = [...parts.filter(Boolean), "tictac"].join(" · ");
+  title.parts = parts;
+  const words = [title.alert, ...parts, club.name || "tictac"].filter(Boolean).join(" · ");
+  document.title = title.count ? `(${title.count}) ${words}` : words;
+}
+
+/** Put what needs the player before every page's title, with how much waits on other pages. */
+export function setTitleAlert(alert, count) {
+  Object.assign(title, { alert, count });
+  setTitle(...title.parts);
 }
 
 const signs = new Map();

@@ -1,29 +1,12 @@
-// What this tab knows of its matches. It emits `change` and `entry`, whose detail has the record.
+// What this tab knows of its matches. It emits `change`, `entry`, `news` and `declined`, whose
+// detail has the record.
 
 const KEPT_ENTRIES = 200;
 const KEPT_RECORDS = 50;
+const OF_CHALLENGES = ["challenged", "declined", "expired"];
 
 export const isMine = ({ state, lost }) =>
   Boolean(state) && !lost && state.seat !== null && state.phase !== "finished";
-
-/** To a game in Python, "abc" is as good a sequence of strings as any. */
-const list = (strings = []) => [...strings];
-
-/** A state, with what only the first one of its match was sent with. */
-export function completed(state, earlier) {
-  const fixed = state.fixed ?? earlier?.fixed ?? [];
-  const kept = Object.fromEntries(fixed.map((key) => [key, earlier?.status[key]]));
-  const terrain = state.board?.terrain?.length ? state.board.terrain : earlier?.board?.terrain;
-  const { colNames, rowNames } = state.board ?? {};
-  const board = state.board && {
-    ...state.board,
-    terrain,
-    colNames: list(colNames),
-    rowNames: list(rowNames),
-  };
-  const actions = state.actions.map((action) => ({ ...action, keys: list(action.keys) }));
-  return { ...state, fixed, board, actions, status: { ...kept, ...state.status } };
-}
 
 export class Matches extends EventTarget {
   #records = new Map();
@@ -33,7 +16,8 @@ export class Matches extends EventTarget {
     if (!this.#records.has(id)) {
       const spare = [...this.#records.values()].filter((record) => !isMine(record));
       if (spare.length >= KEPT_RECORDS) this.#records.delete(spare[0].id);
-      this.#records.set(id, { id, state: null, heard: 0, code: "", log: [], lost: "", rival: "" });
+      const fresh = { id, state: null, heard: 0, code: "", log: [], lost: "", rival: "" };
+      this.#records.set(id, { ...fresh, madeHere: false, unseen: false });
     }
     return this.#records.get(id);
   }
@@ -42,21 +26,24 @@ export class Matches extends EventTarget {
     return [...this.#records.values()].filter(isMine);
   }
 
+  /** The player's matches that ended while they were away or on another page. */
+  unseenResults() {
+    return [...this.#records.values()].filter((record) => record.unseen);
+  }
+
   clear() {
     this.#records.clear();
   }
 
-  /** Take in a state, from a reply or as `news` from an update. Gives its record. */
-  learn(state, news = false) {
+  /** Take in the client's latest state of a match. One that came in an update is `news`. */
+  learn(state) {
     const record = this.record(state.instanceID);
-    const before = record.state;
-    if (before && state.seq < before.seq) return record;
-    record.state = completed(state, before);
+    const [before, news] = [record.state, Boolean(state.event)];
+    record.state = state;
     record.code = state.code ?? record.code;
-    record.heard = performance.now();
+    record.heard = state.received;
     record.lost = "";
     this.#emit("change", { record, before, news });
-    return record;
   }
 
   lose(id, reason) {
@@ -72,22 +59,47 @@ export class Matches extends EventTarget {
     this.#emit("entry", { record, entry });
   }
 
+  /** Say who wants a rematch, or with no name that nobody does any longer. */
+  setRival(id, rival) {
+    const record = this.record(id);
+    record.rival = rival;
+    if (record.state) this.#emit("change", { record, before: record.state });
+    return record;
+  }
+
+  /** This player has declined or withdrawn whatever was on offer in a match. */
+  declined(id) {
+    this.#emit("declined", { record: this.record(id) });
+    return this.setRival(id, "");
+  }
+
   update(news) {
     const id = news.instanceID;
+    // Challenges must not crowd out the record of a match that is being watched.
+    if (!id || (OF_CHALLENGES.includes(news.event) && !this.#records.has(id))) return;
+    this.#apply(id, news);
+    this.#emit("news", { record: this.record(id), news });
+  }
+
+  #apply(id, news) {
     switch (news.event) {
-      case "stateChanged":
-        return this.learn(news, true);
-      case "matchFinished":
-        return this.learn(news.gameBoard, true);
       case "matchLost":
         return this.lose(id, news.reason);
-      case "message":
-        return this.note(id, { from: news.from, to: news.to, text: news.text });
+      case "message": {
+        // A node of the first release marks no observer, so the name is checked too.
+        const players = this.record(id).state?.players;
+        const seated = !players || Object.values(players).includes(news.from);
+        const observer = news["from.role"] === "observer" || !seated;
+        return this.note(id, { from: news.from, to: news.to, text: news.text, observer });
+      }
       case "achievementAwarded":
         return this.note(id, { title: news.title, text: news.caption });
       case "rematchOffered":
         this.record(id).rival = news.from;
-        return this.note(id, { text: `${news.from} wants a rematch.` });
+        this.record(id).wanted = [true, "yes"].includes(news.rated) ? "rated rematch" : "rematch";
+        return this.note(id, { text: `${news.from} wants a ${this.record(id).wanted}.` });
+      case "declined":
+        return news.offer === "rematch" && this.setRival(id, "");
     }
   }
 

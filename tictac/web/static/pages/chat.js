@@ -7,19 +7,32 @@ import { complain } from "../shell.js";
 export function chatPanel(record, signal) {
   const log = html("div", { class: "log", role: "log", tabindex: 0, "aria-label": "Messages" });
   const input = html("input", { maxlength: 500, autocomplete: "off", "aria-label": "Message" });
+  const hint = html("p", { class: "muted hint" }, "Only other observers hear you.");
   const send = html("button", {}, "Send");
 
+  // The log stays at its newest line, also when it shrinks, unless the reader has scrolled back.
+  let following = true;
+  const follow = () => following && (log.scrollTop = log.scrollHeight);
+  const resizing = new ResizeObserver(follow);
+  resizing.observe(log);
+  signal.addEventListener("abort", () => resizing.disconnect());
+  log.addEventListener("scroll", () => {
+    following = log.scrollHeight - log.scrollTop - log.clientHeight < 40;
+  });
+
   const add = (entry) => {
-    const following = log.scrollHeight - log.scrollTop - log.clientHeight < 40;
     log.append(
-      html("p", { class: entry.title ? "feat" : !entry.from && "muted" }, entryContent(entry)),
+      html("p", { class: entry.title ? "feat" : entry.from ? "said" : "muted" }, entryContent(entry)),
     );
     if (log.children.length > record.log.length) log.firstChild.remove();
-    if (following) log.scrollTop = log.scrollHeight;
+    follow();
   };
   const enable = () => {
-    input.disabled = send.disabled = record.state.phase === "finished";
+    const { phase, seat, terms } = record.state;
+    const apart = seat === null && phase !== "finished" && terms?.chat === "separate";
+    input.disabled = send.disabled = phase === "finished" && seat === null;
     input.placeholder = input.disabled ? "The match is over" : "Say something";
+    hint.hidden = !apart;
   };
   const onsubmit = (event) => {
     event.preventDefault();
@@ -44,11 +57,13 @@ export function chatPanel(record, signal) {
     { class: "panel chat", "aria-label": "Chat" },
     html("h2", {}, "Chat"),
     log,
+    hint,
     form,
   );
 }
 
-export function entryContent({ from, to, title, text }) {
-  const speaker = title ? `★ ${title}` : from && (to ? `${from} (to you)` : from);
+export function entryContent({ from, to, title, text, observer }) {
+  const name = from && observer ? `(watching) ${from}` : from;
+  const speaker = title ? `★ ${title}` : name && (to ? `${name} (to you)` : name);
   return [speaker && [html("strong", {}, html("bdi", {}, speaker)), " "], html("bdi", {}, text)];
 }

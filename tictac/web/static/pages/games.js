@@ -1,5 +1,6 @@
 // The lobby's shelf: a card for each game, and one for each family of games.
 
+import { quickOptions } from "../club/rated.js";
 import { button, fill, html, icon } from "../dom.js";
 import * as client from "../net/client.js";
 import { address, go } from "../routes.js";
@@ -11,18 +12,23 @@ import { emblem } from "./emblem.js";
 const DEFAULT_GAME = "tictactoe";
 const SLIDERS = "M4 7h9m4 0h3M4 17h3m4 0h9M15 4v6M9 14v6";
 
-export function gameShelf({ games, families }) {
-  const rank = ({ gameID }) => (gameID === DEFAULT_GAME ? 0 : 1);
-  const sorted = [...games].sort((a, b) => rank(a) - rank(b) || a.title.localeCompare(b.title));
+/** The featured games first, then the default one, then the rest by title. */
+export function inShelfOrder(games) {
+  const first = [...client.offered.featured, DEFAULT_GAME];
+  const rank = ({ gameID }) => (first.includes(gameID) ? first.indexOf(gameID) : first.length);
+  return [...games].sort((a, b) => rank(a) - rank(b) || a.title.localeCompare(b.title));
+}
+
+export function gameShelf(games, families) {
   return html(
     "div",
     { class: "games" },
-    sorted.map(gameCard),
+    games.map(gameCard),
     Object.entries(families).map(familyCard),
   );
 }
 
-const enter = guarded(async (seating) => go(address("match", (await seating()).id)));
+export const enter = guarded(async (seating) => go(address("match", (await seating()).id)));
 
 const seats = ({ minSeats, maxSeats }) =>
   minSeats === maxSeats ? plural(maxSeats, "player") : `${minSeats}–${maxSeats} players`;
@@ -47,7 +53,7 @@ function gameCard(game) {
   const options = { type: "button", class: "icon", "aria-label": "Options", title: "Options" };
   const ways = [
     offer("Play a bot", () => client.playBots(game, "strong"), "primary wide"),
-    offer("Quick match", () => client.quickMatch(game)),
+    offer("Quick match", () => client.quickMatch(game, quickOptions())),
     offer("Invite a friend", () => client.create(game, { private: "yes" })),
   ];
   return card(

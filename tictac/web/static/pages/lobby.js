@@ -1,99 +1,75 @@
-// The lobby: games to start, and the cluster's matches to join or watch.
+// The lobby: games to start, matches to resume, join or watch, who is online, and their chat.
 
-import { button, fill, html, panel, redraw, setText } from "../dom.js";
-import { gameCalled, learnGame, loadGames, matches, session } from "../net/client.js";
+import { lobbyBar } from "../club/lobby-bar.js";
+import { button, fill, html, panel } from "../dom.js";
+import { isFeatured, learnGame, loadGames, matches, offered, session } from "../net/client.js";
 import { ignoreRefusal } from "../net/link.js";
-import { address } from "../routes.js";
-import { isMyTurn, plural, situation } from "../table/words.js";
-import { poll } from "../time.js";
-import { gameShelf } from "./games.js";
-
-const REFRESH_MS = 1500;
-const MOST_MATCHES = 50;
+import { lobbyTournaments } from "../tournaments/list-page.js";
+import { offerOptions } from "./create.js";
+import { featuredCard } from "./featured.js";
+import { gameShelf, inShelfOrder } from "./games.js";
+import { lobbyChat } from "./lobby-chat.js";
+import { remark } from "./match-rows.js";
+import { myMatches } from "./my-matches.js";
+import { drawOnline } from "./online.js";
+import { drawPublicMatches } from "./public-matches.js";
 
 export function lobbyPage(root, signal) {
-  const [mine, shelf, others] = [html("div"), html("div"), html("div")];
-  const online = button("", () => others.scrollIntoView({ behavior: "smooth" }), {
-    class: "quiet census",
-    hidden: true,
-  });
-  const heading = html("div", { class: "heading" }, html("h1", {}, "Choose a game"), online);
-  fill(root, html("div", { class: "lobby" }, mine, heading, shelf, others));
-
-  let games = null;
-  const refresh = async () => {
-    if (!games) fill(shelf, gameShelf((games = await loadGames())));
-    drawMine(mine);
-    const asked = [session.once("LSG", `limit=${MOST_MATCHES}`), session.once("WHO", "limit=1")];
-    const [page, people] = await Promise.all(asked);
-    setText(
-      online,
-      `${plural(people.total, "player")} · ${plural(page.total, "live match", "live matches")}`,
-    );
-    online.hidden = false;
-    const played = [...page.matches, ...matches.mine().map(({ state }) => state)];
-    await Promise.all([...new Set(played.map((it) => it.gameID))].map(learnGame));
-    drawOthers(others, page);
-  };
-  matches.addEventListener("change", () => drawMine(mine), { signal });
-  poll(signal, REFRESH_MS, () => refresh().catch(ignoreRefusal));
-}
-
-function drawMine(element) {
-  const rows = matches.mine().map(({ id, state }) => ({
-    id,
-    title: gameCalled(state.gameID).title,
-    players: state.seats.map((player) => state.players[player]),
-    note: situation(state, gameCalled(state.gameID)),
-    urgent: isMyTurn(state),
-  }));
-  const resume = (it) => row(it, link(it, "match", "Resume", it.urgent));
-  redraw(element, rows, () => rows.length > 0 && panel("Your matches", list(rows.map(resume))));
-}
-
-function drawOthers(element, page) {
-  const own = new Set(matches.mine().map(({ id }) => id));
-  const rows = page.matches.filter((it) => !own.has(it.instanceID)).map(listed);
-  const more = page.total - page.matches.length;
-  const offers = (it) =>
-    row(it, it.open && link(it, "join", "Join", true), link(it, "match", "Watch"));
-  const remark = (text) => html("p", { class: "muted remark" }, text);
-  redraw(element, [rows, more, page.missing], () =>
-    panel(
-      "Live matches",
-      rows.length ? list(rows.map(offers)) : remark("Nobody else is playing in public just now."),
-      more > 0 && remark(`And ${more} more.`),
-      page.missing?.length > 0 && remark(`Matches on ${page.missing.join(", ")} are out of reach.`),
-    ),
+  const [top, open, shelf, live, trouble] = ["featured", "open", "shelf", "live", "trouble"].map(
+    (name) => html("div", { class: name }),
   );
-}
+  const online = html("section", { class: "panel online", "aria-label": "Online" });
+  const heading = html("h1", { class: "unseen" }, "Lobby");
+  const side = html("div", { class: "lobby-side" }, online, lobbyChat(signal));
+  const bar = lobbyBar(signal);
+  const tournaments = lobbyTournaments(signal);
+  const parts = [trouble, bar.element, myMatches(signal), top, open, tournaments, shelf, live];
+  const middle = html("div", { class: "lobby-main" }, parts);
+  fill(root, heading, html("div", { class: "lobby" }, middle, side));
 
-const listed = ({ instanceID, gameID, players, phase, open, capacity }) => ({
-  id: instanceID,
-  title: gameCalled(gameID).title,
-  players,
-  open,
-  note: `${phase === "waiting" ? "Waiting" : "Playing"} · ${players.length} of ${capacity} seats`,
-});
-
-const list = (rows) => html("ul", { class: "matches" }, rows);
-
-const row = ({ title, players, note }, ...links) =>
-  html(
-    "li",
-    {},
-    html("strong", {}, title),
-    html("span", { class: "names" }, players.join(", ")),
-    html("span", { class: "muted note" }, note),
-    html("span", { class: "row end" }, links),
-  );
-
-function link({ id, title, players }, page, label, primary) {
-  const attributes = {
-    class: primary ? "button primary" : "button",
-    href: address(page, id),
-    "data-key": `${page} ${id}`,
-    "aria-label": `${label} ${title} with ${players.join(", ")}`,
+  let [games, lobby, offer] = [[], null, ""];
+  const challenge = (name) => {
+    const choice = games.filter((game) => game.maxSeats > 1);
+    offerOptions(choice[0], { against: "named", name, games: choice });
   };
-  return html("a", attributes, label);
+  const draw = () => {
+    if (!lobby || !games.length) return;
+    drawPublicMatches(open, live, lobby);
+    drawOnline(online, lobby, challenge);
+  };
+  const drawGames = async () => {
+    const found = await loadGames();
+    if (signal.aborted || offer === (offer = JSON.stringify([found, offered]))) return;
+    bar.draw();
+    games = inShelfOrder(found.games);
+    const featured = games.filter((game) => isFeatured(game.gameID));
+    fill(top, featured.map((game) => featuredCard(game, signal)));
+    fill(shelf, gameShelf(games.slice(featured.length), found.families));
+    draw();
+  };
+  const load = () => {
+    fill(trouble);
+    Promise.all([drawGames(), session.watchLobby()]).catch((error) => {
+      ignoreRefusal(error);
+      const again = button("Try again", load);
+      fill(trouble, panel("The lobby is out of reach", remark(error.message), again));
+    });
+  };
+  const onLobby = async (latest) => {
+    lobby = latest;
+    await Promise.all([...new Set(lobby.matches.map((it) => it.gameID))].map(learnGame));
+    draw();
+  };
+
+  session.on("lobby", onLobby, { signal });
+  // The client subscribes again by itself, but the next node may have other games.
+  const onStatus = (status) => {
+    if (status !== "online") return;
+    if (trouble.hasChildNodes()) load();
+    else drawGames().catch(ignoreRefusal);
+  };
+  session.on("status", onStatus, { signal });
+  matches.addEventListener("change", draw, { signal });
+  signal.addEventListener("abort", () => session.unwatchLobby());
+  load();
 }

@@ -1,15 +1,24 @@
 // A live match, for its players and its observers, and the link that seats a friend.
 
-import { fill, html, setText } from "../dom.js";
+import { peopleButton } from "../club/people.js";
+import { SeatedMembers } from "../club/seated-members.js";
+import { button, fill, html, redraw, setText } from "../dom.js";
 import * as client from "../net/client.js";
 import { ignoreRefusal } from "../net/link.js";
 import { address } from "../routes.js";
 import { complain, notice, setTitle, sign, toast } from "../shell.js";
+import { playSound } from "../sound.js";
 import { Table } from "../table/table.js";
-import { isMyTurn, mood, situation } from "../table/words.js";
+import { deed, isMyTurn, listing, mood, nameAt, situation } from "../table/words.js";
 import { poll } from "../time.js";
-import { chatPanel, entryContent } from "./chat.js";
+import { chatPanel } from "./chat.js";
 import { drawControls, resignByKey } from "./controls.js";
+import { MatchLayout } from "./match-layout.js";
+import { reportNews } from "./match-news.js";
+import { offerBanners } from "./match-offers.js";
+import { Past } from "./match-past.js";
+import { termsList } from "./match-terms.js";
+import { challengesMe, expiry, unanswered } from "./match-waiting.js";
 import { Players } from "./players.js";
 
 const CHECK_MS = 1000;
@@ -30,11 +39,17 @@ const { session, matches } = client;
 
 export async function joinPage(root, signal, { id, code }) {
   matches.record(id).code ||= code;
-  await client.join(id).catch((error) => {
-    if (error.code === "full") toast("Every seat is taken, so you are watching.");
-    else if (!["already_seated", "finished", "no_such_match"].includes(error.code)) complain(error);
-  });
+  // The last player to sit down starts the match, so a role has to be chosen before sitting.
+  await client.look(id).catch(ignoreRefusal);
+  const { roles, open, terms } = matches.record(id).state ?? {};
+  // A challenge is accepted or declined on the match's page.
+  if (!((roles || terms?.for) && open)) await client.join(id).catch(explainStanding);
   if (!signal.aborted) location.replace(address("match", id, code));
+}
+
+function explainStanding(error) {
+  if (error.code === "full") toast("Every seat is taken, so you are watching.");
+  else if (!["already_seated", "finished", "no_such_match"].includes(error.code)) complain(error);
 }
 
 export function matchPage(root, signal, { id, code }) {
@@ -66,36 +81,59 @@ export function matchPage(root, signal, { id, code }) {
 /** Put the page together. Its `update` brings it up to date. */
 function layOut(signal, record) {
   const game = client.gameCalled(record.state.gameID);
-  const headline = html("p", { class: "headline", role: "status" });
   const controls = html("div", { class: "controls" });
-  const table = new Table(signal, mover(record, game));
-  const players = new Players(signal);
+  const terms = html("div", {});
+  const offers = html("div", { class: "offers", "aria-live": "polite" });
+  const table = new Table(signal, mover(record, game), { apart: true });
+  const players = new Players(signal, () => playSound("low"));
+  const members = new SeatedMembers(signal, () => update());
+  const people = peopleButton(record, signal);
+  const expires = expiry(record, signal);
+  const past = new Past(record.id, signal, () => update());
+  const back = button("Back to the present", () => (past.moves.jump(Infinity), table.focus()));
   const help = html("details", {}, html("summary", {}, "How to play"), html("p", {}, game.help));
-  const element = html(
-    "div",
-    { class: "match" },
-    html("section", { class: "panel seats" }, html("h1", {}, game.title), players.element),
-    html("div", { class: "stage" }, headline, table.element),
-    html("section", { class: "panel doings", "aria-label": "Match" }, controls, game.help && help),
-    chatPanel(record, signal),
-  );
-  matches.addEventListener("entry", ({ detail }) => announce(detail, record), { signal });
+  const facts = [terms, game.help && help, people];
+  const doings = [expires.element, controls];
+  const layout = new MatchLayout(signal, {
+    about: html("div", { class: "about" }, html("h1", {}, game.title), facts),
+    banners: html("div", { class: "banners" }, back, offers, reportNews(record, signal)),
+    doings: html("section", { class: "panel doings", "aria-label": "Match" }, doings),
+    chat: chatPanel(record, signal),
+    moves: past.moves,
+    table,
+    players,
+  });
+  setTitle(game.title);
   resignByKey(record, signal);
 
   const update = () => {
     const { state } = record;
-    setText(headline, situation(state, game));
-    headline.dataset.mood = mood(state);
-    setTitle(isMyTurn(state) && game.pacing !== "free" && "Your move", game.title);
-    players.show(state, record.heard, game);
-    table.show(state);
+    // Moves that everybody makes at will are too many to list.
+    const listed = game.pacing !== "free";
+    const { step, shown = state, before } = listed ? past.follow(state) : {};
+    past.moves.element.hidden = !listed || state.phase === "waiting";
+    back.hidden = !step;
+    back.className = isMyTurn(state) ? "primary" : "";
+    setText(back, isMyTurn(state) ? "Back to your move" : "Back to the present");
+    layout.element.classList.toggle("past", Boolean(step));
+    if (step) layout.announce(`Earlier: ${past.moves.index ? deed(step) : "the start"}`, "past");
+    else layout.announce(headline(state, game), mood(state));
+    players.show(state, record.heard, game, members.of(state));
+    table.show(shown, before);
+    layout.arrange(state, game.pacing);
+    redraw(terms, [state.terms, state.phase, state.seat], () => termsList(state));
+    redraw(offers, [state.offers, state.phase, state.seat], () => offerBanners(state));
+    expires.update();
     drawControls(controls, record);
   };
-  return { element, update, table };
+  return { element: layout.element, update, table };
 }
 
-function announce({ record, entry }, shown) {
-  if (record === shown && !entry.from) toast(entryContent(entry), entry.title ? "feat" : "");
+function headline(state, game) {
+  if (challengesMe(state)) return `${nameAt(state, state.creator ?? 0)} challenges you`;
+  const challenged = state.phase === "waiting" ? unanswered(state) : [];
+  if (challenged.length) return `Waiting for ${listing(challenged)} to accept`;
+  return situation(state, game);
 }
 
 /** In turns, one move is under way at a time. In a free game, keys may run ahead of replies. */
@@ -103,10 +141,10 @@ function mover({ id }, game) {
   const [send, most] = game.pacing === "free" ? [client.step, MOST_STEPS_AHEAD] : [client.play, 1];
   let flying = 0;
   return async (move, repeating) => {
-    if (flying >= (repeating ? 1 : most)) return;
+    if (flying >= (repeating ? 1 : most)) return false;
     flying += 1;
-    await send(id, move)
-      .catch(complain)
+    return await send(id, move)
+      .catch((error) => (complain(error), false))
       .finally(() => (flying -= 1));
   };
 }
@@ -131,10 +169,8 @@ function keepInTouch(record, signal) {
     if (failure) ignoreRefusal(failure);
     current = !failure;
     const away = failure && !record.lost && !signal.aborted;
-    sign(
-      "match",
-      away && (failure.code === "limit" ? failure.message : "Reaching the match's node…"),
-    );
+    const lasts = away && (failure.code === "limit" || /set aside|the game /.test(failure.message));
+    sign("match", away && (lasts ? failure.message : "Reaching the match's node…"));
   };
   session.addEventListener("status", () => (current = false), { signal });
   signal.addEventListener("abort", () => {

@@ -1,33 +1,32 @@
 // Stepping through a match's history.
 
-import { fill, html, icon, isTyping, redraw, setText } from "../dom.js";
-import { codeWord, gameCalled, learnGame, matches, session } from "../net/client.js";
+import { SeatedMembers } from "../club/seated-members.js";
+import { fill, html, icon, redraw } from "../dom.js";
+import { gameCalled, learnGame, matches } from "../net/client.js";
 import { ignoreRefusal } from "../net/link.js";
-import { completed } from "../net/matches.js";
 import { address, shareable } from "../routes.js";
 import { complain, linkField, notice, setTitle } from "../shell.js";
 import { Table } from "../table/table.js";
 import { deed, mood, situation } from "../table/words.js";
+import { downloadLink } from "./match-buttons.js";
+import { MatchLayout } from "./match-layout.js";
+import { termsList } from "./match-terms.js";
+import { control, ICONS, MoveList } from "./move-list.js";
 import { Players } from "./players.js";
+import { beforeLastMove, hasStaleCaption, Timeline } from "./timeline.js";
 
-const MOST_STEPS = 20_000;
-const LISTED_STEPS = 100;
 const PACE_MS = { turns: 800, rounds: 500, free: 90 };
-const ICONS = {
-  First: "M6 6v12M18 6l-7 6 7 6",
-  Previous: "M15 6l-7 6 7 6",
-  Play: "M8 5v14l11-7z",
-  Pause: "M9 6v12M15 6v12",
-  Next: "M9 6l7 6-7 6",
-  Last: "M18 6v12M6 6l7 6-7 6",
-};
 
 export async function replayPage(root, signal, { id, code }) {
   matches.record(id).code ||= code;
+  const timeline = new Timeline(id);
   let replay = null;
   try {
-    for await (const steps of history(id, signal)) {
-      if (!replay) fill(root, (replay = new Replay(id, steps, signal)).element);
+    for await (const _ of timeline.read()) {
+      if (!timeline.line.length) continue;
+      await learnGame(timeline.line[0].state.gameID);
+      if (signal.aborted) return;
+      if (!replay) fill(root, (replay = new Replay(id, timeline, signal)).element);
       replay.show();
     }
   } catch (error) {
@@ -41,147 +40,84 @@ export async function replayPage(root, signal, { id, code }) {
   }
 }
 
-/** Yields the same list of steps, longer by a page each time. */
-async function* history(id, signal) {
-  const steps = [];
-  let after = "";
-  do {
-    const page = await session.insist(
-      "HIS",
-      id,
-      codeWord(id),
-      "limit=500",
-      after && `after=${after}`,
-    );
-    if (page.steps.length) await learnGame(page.steps[0].state.gameID);
-    if (signal.aborted) return;
-    for (const step of page.steps)
-      steps.push({ ...step, state: completed(step.state, steps.at(-1)?.state) });
-    if (steps.length) yield steps;
-    after = page.next;
-  } while (after && steps.length < MOST_STEPS);
-}
-
 class Replay {
-  #at = 0;
   #playing = null;
-  #steps;
+  #timeline;
   #game;
   #table;
   #players;
-  #headline = html("p", { class: "headline", role: "status" });
-  #list = html("ol", { class: "steps" });
+  #members;
+  #moves;
+  #layout;
+  #download;
+  #terms = html("div", {});
   #slider = html("input", { type: "range", min: 0, value: 0, "aria-label": "Step" });
   #toggle = control("Play", () => this.#play(!this.#playing));
+  #advancing = false;
 
-  constructor(id, steps, signal) {
-    this.#steps = steps;
-    this.#game = gameCalled(steps[0].state.gameID);
-    this.#table = new Table(signal, null);
+  constructor(id, timeline, signal) {
+    const { code } = matches.record(id);
+    this.#timeline = timeline;
+    this.#game = gameCalled(timeline.line[0].state.gameID);
+    this.#table = new Table(signal, null, { apart: true });
     this.#players = new Players(signal);
-    this.#slider.addEventListener("input", () => this.#jump(this.#slider.valueAsNumber));
-    addEventListener("keydown", (event) => this.#onKey(event), { capture: true, signal });
+    this.#members = new SeatedMembers(signal, () => this.show(), { ratings: false });
+    const stepped = () => {
+      if (!this.#advancing || this.#moves.isAtEnd) this.#play(false);
+      this.show();
+    };
+    this.#moves = new MoveList(signal, { stepped, middle: this.#toggle, replay: true });
+    this.#download = downloadLink(id, code);
+    this.#toggle.classList.replace("quiet", "primary");
+    this.#slider.addEventListener("input", () => this.#moves.jump(this.#slider.valueAsNumber));
     signal.addEventListener("abort", () => clearInterval(this.#playing));
     setTitle("Replay", this.#game.title);
-    this.element = this.#layOut(shareable(address("replay", id, matches.record(id).code)));
+
+    const title = html("h1", {}, this.#game.title, html("span", { class: "tag" }, "replay"));
+    const share = linkField("Replay link", shareable(address("replay", id, code)));
+    const controls = html("div", { class: "controls" }, this.#slider, share, this.#download);
+    this.#layout = new MatchLayout(signal, {
+      about: html("div", { class: "about" }, title, this.#terms),
+      doings: html("section", { class: "panel doings", "aria-label": "Replay" }, controls),
+      table: this.#table,
+      players: this.#players,
+      moves: this.#moves,
+    });
+    this.element = this.#layout.element;
+    this.element.classList.add("replay");
   }
 
   show() {
-    const step = this.#steps[this.#at];
-    const over = step.state.phase === "finished";
-    setText(this.#headline, over ? situation(step.state) : deed(step));
-    this.#headline.dataset.mood = over ? mood(step.state) : "";
-    this.#players.show(step.state, 0, this.#game);
-    this.#table.show(step.state);
-    this.#slider.max = this.#steps.length - 1;
-    this.#slider.value = this.#at;
-    this.#slider.setAttribute("aria-valuetext", `${step.seq}: ${deed(step)}`);
-    this.#listSteps();
-  }
-
-  #layOut(url) {
-    const buttons = html(
-      "div",
-      { class: "row spread" },
-      control("First", () => this.#jump(0)),
-      control("Previous", () => this.#jump(this.#at - 1)),
-      this.#toggle,
-      control("Next", () => this.#jump(this.#at + 1)),
-      control("Last", () => this.#jump(Infinity)),
-    );
-    this.#toggle.classList.add("primary");
-    const title = html("h1", {}, this.#game.title, html("span", { class: "tag" }, "replay"));
-    const controls = html(
-      "div",
-      { class: "controls" },
-      buttons,
-      this.#slider,
-      linkField("Replay link", url),
-    );
-    return html(
-      "div",
-      { class: "match" },
-      html("section", { class: "panel seats" }, title, this.#players.element),
-      html("div", { class: "stage" }, this.#headline, this.#table.element),
-      html("section", { class: "panel doings", "aria-label": "Replay" }, controls),
-      html(
-        "section",
-        { class: "panel chat", "aria-label": "Steps" },
-        html("h2", {}, "Steps"),
-        this.#list,
-      ),
-    );
-  }
-
-  /** Only the steps around the present one are in the document, however long the match. */
-  #listSteps() {
-    const block = Math.floor(this.#at / LISTED_STEPS) * LISTED_STEPS;
-    const first = Math.max(0, block - 1);
-    const near = this.#steps.slice(first, block + LISTED_STEPS + 1);
-    const item = (step, index) => {
-      const attributes = { type: "button", tabindex: -1, onclick: () => this.#jump(first + index) };
-      return html("li", {}, html("button", attributes, html("span", {}, step.seq), deed(step)));
-    };
-    redraw(this.#list, [first, near.length], () => near.map(item));
-    this.#list.querySelector("[aria-current]")?.removeAttribute("aria-current");
-    const current = this.#list.children[this.#at - first];
-    current.setAttribute("aria-current", "step");
-    this.#list.scrollTop = current.offsetTop - this.#list.clientHeight / 2;
-  }
-
-  #onKey(event) {
-    const to = { ArrowLeft: this.#at - 1, ArrowRight: this.#at + 1, Home: 0, End: Infinity }[
-      event.key
-    ];
-    // Within the board, the arrows belong to whoever reads it cell by cell.
-    if (to === undefined || isTyping(event) || event.target.matches(".board:focus-visible")) return;
-    event.preventDefault();
-    event.stopPropagation();
-    this.#jump(to);
-  }
-
-  #jump(to) {
-    this.#play(false);
-    this.#at = Math.max(0, Math.min(to, this.#steps.length - 1));
-    this.show();
+    const { line } = this.#timeline;
+    this.#moves.show(line);
+    const { index } = this.#moves;
+    const [step, last] = [line[index], line.at(-1).state];
+    // The board faces a player from the first step, before they had taken their seat.
+    const state = step.state.phase === "waiting" ? { ...step.state, seat: last.seat } : step.state;
+    const over = state.phase === "finished";
+    this.#layout.announce(over ? situation(state) : deed(step), over ? mood(state) : "");
+    this.#players.show(state, 0, this.#game, this.#members.of(last));
+    const caption = hasStaleCaption(line, index) ? "" : state.caption;
+    this.#table.show({ ...state, caption }, beforeLastMove(line, index));
+    this.#layout.arrange(state, this.#game.pacing);
+    redraw(this.#terms, [last.terms, line[0].at], () => termsList(last, line[0].at));
+    this.#download.hidden = last.phase !== "finished";
+    this.#slider.max = line.length - 1;
+    this.#slider.value = index;
+    this.#slider.setAttribute("aria-valuetext", `${index}: ${deed(step)}`);
   }
 
   #play(on) {
-    const atEnd = () => this.#at === this.#steps.length - 1;
     const advance = () => {
-      if (!atEnd()) this.#at += 1;
-      if (atEnd()) this.#play(false);
-      this.show();
+      this.#advancing = true;
+      this.#moves.jump(this.#moves.index + 1);
+      this.#advancing = false;
     };
-    if (on && atEnd()) this.#jump(0);
+    if (on && this.#moves.isAtEnd) this.#moves.jump(0);
     clearInterval(this.#playing);
     this.#playing = on ? setInterval(advance, PACE_MS[this.#game.pacing] ?? PACE_MS.turns) : null;
-    fill(this.#toggle, icon(ICONS[on ? "Pause" : "Play"])).setAttribute(
-      "aria-label",
-      on ? "Pause" : "Play",
-    );
+    const name = on ? "Pause" : "Play";
+    fill(this.#toggle, icon(ICONS[name])).setAttribute("aria-label", name);
+    this.#toggle.title = name;
   }
 }
-
-const control = (name, onclick) =>
-  html("button", { type: "button", class: "icon", "aria-label": name, onclick }, icon(ICONS[name]));

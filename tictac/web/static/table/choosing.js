@@ -1,5 +1,7 @@
 // From a key, a cell or a card to the legal moves that it may mean. A cell is the string "x,y".
 
+import { boardsOf, cardsInSight, spotOnMap } from "./scene.js";
+
 export const ARROWS = { left: [-1, 0], up: [0, -1], down: [0, 1], right: [1, 0] };
 
 export const cellOf = (pos) => (pos ? `${pos.x},${pos.y}` : null);
@@ -53,14 +55,25 @@ export function toward(state, { x, y }) {
   return byKey(state, down < 0 ? "up" : "down");
 }
 
-/** The moves that need a button: no cell, card or arrow offers them, or they have a name and a key. */
+/** The moves that need a button: the table does not offer them, or they have a name and a key. */
 export function listed(state) {
-  const cards = new Set(state.zones.flatMap((zone) => zone.cards ?? []).map((card) => card.id));
+  const cards = new Set(state.zones.flatMap(cardsInSight).map((card) => card.id));
+  const boards = boardsOf(state);
+  const isOn = (it, action) =>
+    it.kind === "map" ? spotOnMap(it, action) : action.to && it.name === (action.board ?? "");
   const pointed = (action) =>
-    state.board && action.to && !(action.label && action.keys.includes("space"));
+    boards.some((it) => isOn(it, action)) && !(action.label && action.keys.includes("space"));
   return state.actions.filter(
-    (it) => !arrowOf(it) && !pointed(it) && !(it.piece && cards.has(it.piece)),
+    (it) => !arrowOf(it) && (it.main || (!pointed(it) && !(it.piece && cards.has(it.piece)))),
   );
+}
+
+/** The move whose form is open from the start: the main one, or the only one that there is. */
+export function usual(state, buttons) {
+  // While a form is open, the table offers its choices in place of the other moves.
+  if (buttons.length < state.actions.length) return undefined;
+  const first = buttons.length === 1 ? buttons[0] : buttons.find((it) => it.main);
+  return first?.blanks && first;
 }
 
 export function grouped(items, keyOf) {

@@ -7,12 +7,17 @@ import { nameAt } from "./words.js";
 export function cellName(board, place) {
   const row = board.rowNames[place.y] ?? place.y + 1;
   const column = board.colNames[place.x] ?? place.x + 1;
-  return String(numberOf(board, place) ?? `row ${row}, column ${column}`);
+  // A letter and a number make the name that moves use, such as e4.
+  const lettered = board.rowNames.length > 0 && /^\p{L}$/u.test(column) && /^\d+$/.test(row);
+  const name = lettered ? column + row : `row ${row}, column ${column}`;
+  return String(numberOf(board, place) ?? name);
 }
 
-export function describe(state, { glyph, label, seat }) {
+export function describe(state, piece) {
+  const { glyph, label, seat, count } = piece;
   const name = nameAt(state, seat);
-  return name && name !== label ? `${label || glyph} (${name})` : label || glyph;
+  const what = (label || glyph) + (count == null ? "" : ` × ${count}`);
+  return name && name !== label ? `${what} (${name})` : what;
 }
 
 /** Games put the viewer's own piece last, on top of the others, so it is read out first. */

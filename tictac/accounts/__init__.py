@@ -1,0 +1,1 @@
+"""Accounts: names that last, with passwords, devices, and the checking of every login."""

@@ -1,0 +1,1 @@
+"""The archive: members' finished matches, kept in the records with their logs."""

@@ -1,0 +1,1 @@
+"""What an operator sets: settings, limits, addresses, the cookie and TLS."""

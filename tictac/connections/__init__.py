@@ -1,1 +1,0 @@
-"""What a psocket keeps for its client, and the ways in which clients reach one."""

@@ -1,0 +1,1 @@
+"""Draws a tournament in characters. Telnet and the terminal show the same lines."""

@@ -1,0 +1,1 @@
+"""The bots of go. They run in a worker process, where they may time themselves."""

@@ -1,0 +1,1 @@
+"""The pushed lobby: the cluster's matches and players, sent to subscribers, and their chat."""

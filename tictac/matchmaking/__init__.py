@@ -1,0 +1,1 @@
+"""Brings players together: quick match and rematch."""

@@ -1,0 +1,5 @@
+"""The SQL of moderation."""
+
+from tictac.moderation.queries import access, lists, reports, sanctions
+
+__all__ = ["access", "lists", "reports", "sanctions"]

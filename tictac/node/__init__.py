@@ -1,0 +1,1 @@
+"""Builds a node, connects its parts, and starts, drains and stops it."""

@@ -1,0 +1,1 @@
+"""Connects the features that use the records."""

@@ -1,0 +1,5 @@
+"""The SQL of notifications."""
+
+from tictac.notifications.queries import claims, settings
+
+__all__ = ["claims", "settings"]

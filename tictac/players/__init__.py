@@ -1,0 +1,1 @@
+"""Who a player is: names that are unique in the cluster."""

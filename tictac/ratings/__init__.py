@@ -1,0 +1,1 @@
+"""Turns the results of matches into ratings, leaderboards and profiles."""

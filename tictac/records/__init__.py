@@ -1,0 +1,1 @@
+"""Brings each request to the records, on whichever node they are."""

@@ -1,0 +1,1 @@
+"""What a psocket keeps for its client: queues, subscriptions and rate limits."""

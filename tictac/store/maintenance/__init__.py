@@ -1,0 +1,1 @@
+"""What an operator does to a whole data folder: back it up, restore it, or transfer it."""

@@ -1,0 +1,1 @@
+"""Access to the operating system: time, network, randomness, processes and logs."""

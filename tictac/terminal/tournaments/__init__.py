@@ -1,0 +1,1 @@
+"""Tournaments in `tictac play`: their list, their screen, and going from match to match."""

@@ -1,0 +1,1 @@
+"""Accepts client sockets, within the limits."""
