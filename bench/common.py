@@ -2,6 +2,8 @@
 
 import contextlib
 import json
+import math
+import statistics
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -10,7 +12,7 @@ import psutil
 
 from tests.support.nodes import Cluster, NodeProcess
 from tictac.client.addresses import Place
-from tictac.listening import raise_file_limit
+from tictac.system.network import raise_file_limit
 
 RESULTS = Path(__file__).with_name("results")
 
@@ -39,6 +41,16 @@ def cpu_seconds(nodes: Sequence[NodeProcess]) -> float:
 
 def mebibytes(node: NodeProcess) -> float:
     return round(process(node).memory_info().rss / 2**20, 1)
+
+
+def percentiles(name: str, seconds: list[float]) -> dict[str, float]:
+    ordered = sorted(seconds)
+    figures = {
+        "p50": statistics.median(ordered),
+        "p99": ordered[math.ceil(0.99 * len(ordered)) - 1],
+        "worst": ordered[-1],
+    }
+    return {f"{name}_{key}_ms": round(1000 * value, 2) for key, value in figures.items()}
 
 
 def record(name: str, result: object) -> None:

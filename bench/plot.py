@@ -20,16 +20,15 @@ def read(name: str) -> Any:
 def cpu(axes: Axes) -> None:
     names = {"memory-1": "memory\n1 node", "memory-3": "memory\n3 nodes"}
     names |= {"sqlite-1": "SQLite\n1 node", "sqlite-3": "SQLite\n3 nodes"}
-    runs = [read(f"yardstick-{name}") for name in names]
-    for system, shift, color in (("erlang", -0.2, GREY), ("tictac", 0.2, GREEN)):
-        heights = [run[system]["cpu_us_per_move"] for run in runs]
-        label = "tictac" if system == "tictac" else "Erlang, with no store"
-        bars = axes.bar([n + shift for n in range(len(runs))], heights, 0.4, color=color)
-        bars.set_label(label)
-    axes.bar_label(bars, [f"{run['cpu_ratio']}\N{MULTIPLICATION SIGN}" for run in runs])
-    axes.set_xticks(range(len(runs)), list(names.values()))
-    axes.set(title="Server CPU a move", ylabel="µs")
-    axes.margins(y=0.15)
+    builds = ("compiled", "Compiled", -0.2, GREEN), ("pure", "Pure Python", 0.2, GREY)
+    for build, label, shift, color in builds:
+        ratios = [read(f"yardstick-{build}-{name}")["cpu_ratio"] for name in names]
+        places = [n + shift for n in range(len(names))]
+        axes.bar_label(axes.bar(places, ratios, 0.4, color=color, label=label), fmt="%.2f")
+    axes.axhline(1, color="black", linewidth=1, linestyle="--", label="Erlang, with no store")
+    axes.set_xticks(range(len(names)), list(names.values()))
+    axes.set(title="Server CPU a move", ylabel="times Erlang's")
+    axes.margins(y=0.45)
     axes.legend(frameon=False, loc="upper left")
 
 
@@ -44,25 +43,9 @@ def crowd(axes: Axes) -> None:
     axes.margins(y=0.15)
 
 
-def churn(axes: Axes) -> None:
-    minutes, *sizes = zip(*read("churn")["samples"], strict=True)
-    for size in sizes:
-        axes.plot(minutes, size, color=GREEN)
-    axes.set(title="Memory of three nodes under churn", xlabel="minutes", ylabel="MiB")
-    axes.set_ylim(0, 1.3 * max(map(max, sizes)))
-
-
-def mesh(axes: Axes) -> None:
-    runs = read("mesh")
-    sizes = [run["nodes"] for run in runs]
-    axes.plot(sizes, [run["cpu_percent"] for run in runs], "o-", color=GREEN)
-    axes.set(title="An idle node's CPU", xlabel="nodes in the mesh", ylabel="% of a core")
-    axes.set(xticks=sizes, ylim=(0, None))
-
-
 def main() -> None:
-    figure = Figure(figsize=(10, 6.5), layout="constrained")
-    for draw, axes in zip((cpu, crowd, churn, mesh), figure.subplots(2, 2).flat, strict=True):
+    figure = Figure(figsize=(10, 3.8), layout="constrained")
+    for draw, axes in zip((cpu, crowd), figure.subplots(1, 2).flat, strict=True):
         axes.spines[["top", "right"]].set_visible(False)
         draw(axes)
     figure.savefig(PICTURE, dpi=100)

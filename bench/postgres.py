@@ -8,7 +8,7 @@ import uvloop
 from bench.common import cpu_seconds, places, record, running
 from tests.support.nodes import NodeProcess
 from tests.support.postgres import Postgres
-from tictac.bench.crowd import Crowd, Plan
+from tictac.bench.load import LoadOptions, LoadRun
 from tictac.cli.bench import summarise
 
 COUNTS = """
@@ -26,8 +26,8 @@ def totals(server: Postgres, url: str, node: NodeProcess) -> list[float]:
 async def measure(
     server: Postgres, url: str, node: NodeProcess, players: int, seconds: int
 ) -> dict[str, object]:
-    plan = Plan(places([node]), players, pace=2, public=True)
-    async with Crowd(plan) as crowd:
+    plan = LoadOptions(places([node]), players, pace=2, public=True)
+    async with LoadRun(plan) as crowd:
         before = totals(server, url, node)
         report = summarise(plan, await crowd.measure(seconds))
         after = totals(server, url, node)

@@ -4,11 +4,11 @@ import json
 import pytest
 
 from tests.support.nodes import free_port
-from tictac.bench import crowd
-from tictac.bench.crowd import Crowd, Plan
-from tictac.errors import OperatorError
+from tictac.bench import load
+from tictac.bench.load import LoadOptions, LoadRun
+from tictac.config.settings import Limits
 from tictac.games.tictactoe import TicTacToe
-from tictac.settings import Limits
+from tictac.system.errors import OperatorError
 
 
 class Broken(TicTacToe):
@@ -45,18 +45,18 @@ def test_a_mistake_gets_one_line(cluster, flags, words):
 async def test_a_limit_on_connections_is_named(embed):
     node = embed(limits=Limits(per_address=3, loopback=True))
     with pytest.raises(OperatorError, match="--limit per-address"):
-        await Crowd(Plan([("127.0.0.1", node.port)], 4, 0)).__aenter__()
+        await LoadRun(LoadOptions([("127.0.0.1", node.port)], 4, 0)).__aenter__()
 
 
 async def test_refused_moves_are_errors_and_not_latencies(embed):
-    async with Crowd(Plan([("127.0.0.1", embed(Broken()).port)], 2, 0)) as players:
-        score = (await players.measure(0.1)).score
-    assert list(score.errors) == ["internal"] and not score.latencies
+    async with LoadRun(LoadOptions([("127.0.0.1", embed(Broken()).port)], 2, 0)) as players:
+        stats = (await players.measure(0.1)).stats
+    assert list(stats.errors) == ["internal"] and not stats.latencies
 
 
 async def test_a_server_that_stops_answering_is_an_error(cluster, monkeypatch):
     (node,) = cluster.start("a")
-    async with Crowd(Plan([("127.0.0.1", node.port)], 4, 0)) as players:
-        monkeypatch.setattr(crowd, "PATIENCE", 0.3)
+    async with LoadRun(LoadOptions([("127.0.0.1", node.port)], 4, 0)) as players:
+        monkeypatch.setattr(load, "TIMEOUT", 0.3)
         await asyncio.to_thread(node.pause)
-        assert (await players.measure(0.3)).score.errors == {"no_answer": 2}
+        assert (await players.measure(0.3)).stats.errors == {"no_answer": 2}
