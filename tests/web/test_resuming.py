@@ -6,6 +6,8 @@ from tests.support.nodes import new_match_on
 from tests.support.players import eventually
 from tictac.sessions.registry import CloseConnection
 
+DOUBTFUL = CloseConnection("replaced", doubtful=True)
+
 
 def test_a_reload_and_a_reopened_tab_keep_the_seat(embed, browse):
     node = embed()
@@ -74,14 +76,48 @@ def test_a_login_that_was_given_up_on_and_lands_late_does_not_end_the_tab(embed,
     expect(mia.sign).to_contain_text("another window")
 
 
+def close_and_see_it_resume(node, tab, closing):
+    sessions = node.node.parts.sessions
+    before = sessions.logins["mia"]
+    node.call(sessions.tell_all, closing)
+    # The call into the page lets a relay run.
+    eventually(lambda: tab.page.evaluate("true") and sessions.logins.get("mia", before) != before)
+    # The node knows of the login before the page does, which would count it as given up on.
+    expect(tab.sign).to_be_empty()
+
+
 def test_a_doubtful_replacement_ends_the_tab_only_if_it_has_lost_no_login(embed, browse):
     node = embed()
-    mia, sessions = browse(node, "mia"), node.node.parts.sessions
-    for closing in CloseConnection(""), CloseConnection("replaced", doubtful=True):
-        before = eventually(lambda: sessions.logins.get("mia"))
-        node.call(sessions.tell_all, closing)
-        eventually(lambda before=before: sessions.logins.get("mia", before) != before)
-    node.call(sessions.tell_all, closing)
+    mia = browse(node, "mia")
+    close_and_see_it_resume(node, mia, CloseConnection(""))
+    close_and_see_it_resume(node, mia, DOUBTFUL)
+    node.call(node.node.parts.sessions.tell_all, DOUBTFUL)
+    expect(mia.sign).to_contain_text("another window")
+
+
+def test_a_login_that_is_cut_off_just_after_its_reply_counts_as_lost(embed, browse):
+    node, cuts = embed(), []
+
+    def relay(page_end):
+        def pass_on(line):
+            lines.append(line)
+            if line.startswith("PNG") and "token=" in lines[-2] and not cuts:
+                cuts.append(line)
+                server.close()
+                return page_end.close()
+            return server.send(line)
+
+        lines, server = [""], page_end.connect_to_server()
+        page_end.on_message(pass_on)
+
+    mia = browse()
+    mia.page.route_web_socket("**/ws", relay)
+    mia.visit(node).log_in("mia").create("Tic-tac-toe")
+    mia.page.reload()
+    expect(mia.headline).to_contain_text("Waiting")
+    assert cuts
+    close_and_see_it_resume(node, mia, DOUBTFUL)
+    node.call(node.node.parts.sessions.tell_all, DOUBTFUL)
     expect(mia.sign).to_contain_text("another window")
 
 

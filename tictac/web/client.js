@@ -662,7 +662,6 @@ export class Client extends EventTarget {
         this.#become("online");
         onLogin(player);
         await link.closed;
-        if (!link.reason) this.#lostLogins += 1;
         if (link.reason !== "limit") [waits, failures] = [pauses(), -1];
       } catch (error) {
         link.close();
@@ -672,6 +671,7 @@ export class Client extends EventTarget {
         if (guessedTooOften || !PASSING.includes(failure.code)) return this.#end(failure);
       }
       if (login !== this.#login) break;
+      if (link.loggedIn && !link.reason) this.#lostLogins += 1;
       if (link.loggedOut === "banned") {
         return this.#end(new Refused("forbidden", "A moderator has banned you from this server."));
       }
@@ -721,6 +721,7 @@ export class Client extends EventTarget {
         return this.#sendSecret(link, name, secret);
       });
     const player = (this.player = asPlayer(reply));
+    link.loggedIn = true;
     if (this.isMember) this.#secret = null;
     if (token || secret) await link.send(["PNG"]); // It is answered after the states of our seats.
     return player;
@@ -873,6 +874,8 @@ export class Client extends EventTarget {
 class Link {
   /** Why the server said that it was closing, if it did. */
   reason = "";
+  /** Whether the server has accepted a login on this link. */
+  loggedIn = false;
   /** Why the server has ended the login, if it has: `revoked` or `banned`. */
   loggedOut = "";
   doubtful = false;
