@@ -27,6 +27,17 @@ def move(state):
     pathlib.Path("thinking").touch()
     time.sleep(300)
 """
+REMOVING_LATE = """import runpy
+from tictac.arena.contest import Contest
+
+async def play(self, player, play=Contest._play):
+    while player.process.loaded.fault and not player.client.states and len(self._results.all()) < 2:
+        await self._client.ping()
+    await play(self, player)
+
+Contest._play = play
+runpy.run_module("tictac", run_name="__main__")
+"""
 
 
 @pytest.fixture
@@ -80,6 +91,15 @@ def test_a_bad_bot_forfeits_only_that_match(start, tmp_path):
     assert 'moody.py", line 2' in (tmp_path / "o/logs/moody.log").read_text()
     with (tmp_path / "r.csv").open(encoding="utf-8-sig") as file:
         assert [row["bot"] for row in csv.DictReader(file)] == list(rows)
+
+
+def test_a_bot_that_failed_to_load_gets_no_seat_however_late_it_is_removed(tmp_path):
+    (tmp_path / "broken.py").write_text("import no_such_module\n")
+    words = ["arena", "tictactoe", FIRST, LINE, "broken.py", "--json=r.json"]
+    command = [sys.executable, "-c", REMOVING_LATE, *words]
+    subprocess.run(command, cwd=tmp_path, env=environment(tmp_path), check=True, timeout=100)
+    played = [sorted(match["players"]) for match in results(tmp_path)[1] if match["replay"]]
+    assert played == [["first_bot", "line_bot"]] * 2
 
 
 async def test_a_seed_repeats_every_move_and_replays_outlive_the_arena(start, tmp_path, embed):

@@ -7,12 +7,13 @@ import pytest
 
 from tests.support.club import register
 from tests.support.players import eventually
-from tests.tournaments.support import Evening, Rehearsal
+from tests.tournaments.support import Evening, Rehearsal, statuses
 from tictac.cluster.messages import Caller
 from tictac.cluster.tournament_messages import DirectorCall, FoundTables, TableClaim
 from tictac.protocol.club import tournaments as cmd
 from tictac.system.environment import TimeSource
 from tictac.tournaments import results, seating
+from tictac.tournaments.pairing.pairer import solve
 from tictac.tournaments.runner import AFTER_OUTAGE, TournamentRunner
 from tictac.tournaments.standings import standings
 from tictac.tournaments.state import Unsaved
@@ -135,3 +136,23 @@ def test_the_seat_of_an_entrant_who_has_registered_is_an_accounts_from_the_start
     evening.order("start")
     match = evening.players["bob"].update("paired").match
     assert node.node.parts.matches.index.running[match].actor.live.match.accounts() == {ana.id}
+
+
+@pytest.mark.parametrize("format", ["roundrobin", "swiss"])
+def test_a_program_that_drops_while_a_round_is_paired_is_not_seated(club, monkeypatch, format):
+    async def pair_once_ana_has_gone(request):
+        asked.append(request)
+        await may_pair.wait()
+        return solve(request)
+
+    node, asked, may_pair = club.start("a"), [], asyncio.Event()
+    monkeypatch.setattr(node.node.pairer, "pair", pair_once_ana_has_gone)
+    # With slow matches, the regular look at who is connected is too rare to notice her.
+    slow = "match.slow=yes", "clock=3600"
+    evening = Evening([node], 4, f"format={format}", "patience=600", *slow)
+    eventually(lambda: asked)
+    evening.players["ana"].close()
+    eventually(lambda: "ana" not in node.node.parts.sessions.logins)
+    node.call(may_pair.set)
+    assert statuses(shown := evening.until(lambda it: it["matches"]))["ana"] == "away"
+    assert all("ana" not in match["players"] for match in shown["matches"])

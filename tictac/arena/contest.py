@@ -48,9 +48,8 @@ class Contest:
             exits.enter_context(self._screen.status)
             if contest.phase == "waiting":
                 await self._enter(contest, clients)
-                for client, process in zip(clients, processes, strict=True):
-                    if process.loaded.fault:  # Or it might be seated before it is removed.
-                        await client.close()
+                failed = [it for it, of in zip(clients, processes, strict=True) if of.loaded.fault]
+                await wait_at_most(10, self._keep_unseated(contest, failed))
                 await self._organiser.start(contest.id)
             self._has_begun = True
             exits.push_async_callback(self._players.close)
@@ -112,6 +111,15 @@ class Contest:
                 for name in {it.name for it in others}.difference(here):
                     await self._organiser.remove(contest.id, name)
                 break
+            await asyncio.sleep(POLL)
+
+    async def _keep_unseated(self, contest: Tournament, failed: list[Client]) -> None:
+        """Bots that failed to load are removed after the start. Until then they must be `away`."""
+        await asyncio.gather(*[it.close() for it in failed])
+        while names := {it.name for it in failed}:
+            rows = (await self._organiser.standings(contest.id)).standings
+            if all(it.status == "away" for it in rows if it.name in names):
+                return
             await asyncio.sleep(POLL)
 
     async def _play(self, player: BotPlayer) -> None:

@@ -193,7 +193,8 @@ class TournamentRunner:
             else:
                 rounds.finish(state, now, "cancelled")
         self._check_matches(state, is_tick, now)
-        is_seating = bool(state.pending) or (rounds.is_between_rounds(state) and not self._pairing)
+        may_open = self._pairing[1].done() if self._pairing else rounds.is_between_rounds(state)
+        is_seating = bool(state.pending) or may_open
         if (
             header.phase != "finished"
             and (is_tick or is_seating)
