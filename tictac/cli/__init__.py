@@ -20,6 +20,7 @@ from tictac.cli import (
     moderation,
     node,
     play,
+    tournaments,
 )
 from tictac.cli.common import drop_service_variables
 from tictac.protocol.text import escape
@@ -45,6 +46,7 @@ app.command()(admin.drain)
 app.command()(bench.bench)
 app.command()(admin.forget)
 app.command()(matches.matches)
+app.command()(tournaments.tournaments)
 app.command()(matches.end)
 app.command()(matches.retry)
 app.command()(maintenance.backup)

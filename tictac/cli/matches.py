@@ -20,14 +20,13 @@ Match = Annotated[str, typer.Argument(metavar="MATCH", help="Its id, as tictac m
 Asked = Annotated[
     str, typer.Option("--node", help="Whom to ask. By default, a node on this machine.")
 ]
+Most = Annotated[int, typer.Option(help="How many to list.", min=1, max=MAX_LISTED)]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, not a table.")]
 
 
 @with_link_options
 def matches(
-    credentials: Credentials,
-    node: Asked = "",
-    limit: Annotated[int, typer.Option(help="How many to list.", min=1, max=MAX_LISTED)] = 50,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not a table.")] = False,
+    credentials: Credentials, node: Asked = "", limit: Most = 50, as_json: AsJson = False
 ) -> None:
     """List the cluster's matches, private ones too: those set aside, and then the costliest."""
     reply = ask(AdminRequest("matches", limit=limit), node, credentials)
@@ -46,10 +45,18 @@ def matches(
 
 
 @with_link_options
-def end(credentials: Credentials, match: Match, node: Asked = "") -> None:
-    """End a match, with no winner. One that is set aside is discarded."""
-    ask(AdminRequest("end", match=match.lower()), node, credentials)
-    print(f"Match {match} has ended.")
+def end(
+    credentials: Credentials,
+    match: Match,
+    node: Asked = "",
+    tournament: Annotated[
+        bool, typer.Option("--tournament", help="The id is that of a tournament.")
+    ] = False,
+) -> None:
+    """End a match, with no winner, or a tournament. A match that is set aside is discarded."""
+    request = AdminRequest("end tournament" if tournament else "end", match=match.lower())
+    ask(request, node, credentials)
+    print(f"{'Tournament' if tournament else 'Match'} {match} has ended.")
 
 
 @with_link_options

@@ -21,6 +21,7 @@ from tictac.cluster.queries import ClusterQueries
 from tictac.config.address import NodeAddress
 from tictac.config.settings import Credentials
 from tictac.protocol.club.moderation import Moderate
+from tictac.protocol.tournament_forms import TournamentInfo
 from tictac.system.environment import REAL, Environment
 from tictac.system.errors import OperatorError
 
@@ -32,13 +33,14 @@ class AdminRequest(Struct, frozen=True):
     """What an operator's tool asks a node to do. `peer` is the node to join or forget."""
 
     action: Literal[
-        "name", "status", "join", "drain", "forget", "matches", "end", "retry", "moderate"
-    ]
+        "name", "status", "join", "drain", "forget", "matches", "end", "retry", "moderate",
+        "tournaments", "end tournament",
+    ]  # fmt: skip
     peer: str = ""
     match: str = ""
-    """The match to end or retry."""
+    """The match to end or retry, or the tournament to end."""
     limit: int = 0
-    """The most matches to list."""
+    """The most matches or tournaments to list."""
     order: Moderate | None = None
 
 
@@ -58,13 +60,14 @@ class AdminReply(Struct, frozen=True):
     nodes: list[NodeReport] = []
     matches: list[MatchCost] = []
     total: int = 0
-    """How many matches there are, listed or not."""
+    """How many matches or tournaments there are, listed or not."""
     missing: list[str] = []
     """The nodes whose matches are not counted, because they are down or of the first release."""
     records: RecordsStatus | None = None
     """For `status`, unless the node is of the first release."""
     answer: dict[str, Any] = {}
     """For `moderate`: what ADM would give in JSON."""
+    tournaments: list[TournamentInfo] = []
 
 
 class MatchOrderError(OperatorError):

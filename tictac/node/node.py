@@ -29,6 +29,7 @@ from tictac.store.records.sqlite import MemoryRecords
 from tictac.system.environment import REAL, Environment
 from tictac.system.errors import OperatorError
 from tictac.system.tasks import TaskSet, until
+from tictac.tournaments.operating import end_tournament, list_tournaments
 from tictac.tournaments.pairing.pairer import Pairer
 from tictac.watchdog.rules import Watchdog
 
@@ -168,9 +169,14 @@ class Node:
                 self.parts.mesh.forget(request.peer)
             elif request.action == "end" or request.action == "retry":
                 await order_match(self.parts.queries, MatchOrder(request.match, request.action))
+            elif request.action == "end tournament":
+                await end_tournament(self.parts.director, request.match)
             reply = AdminReply(str(self.address))
             if request.action == "matches":
                 reply = await list_matches(self.parts.queries, reply.node, request.limit)
+            elif request.action == "tournaments":
+                found, total = await list_tournaments(self.parts.director, request.limit)
+                reply = AdminReply(reply.node, tournaments=found, total=total)
             elif request.order is not None:
                 reply = AdminReply(reply.node, answer=await self.parts.club.moderate(request.order))
             elif request.action == "status":

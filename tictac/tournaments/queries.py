@@ -147,6 +147,15 @@ def search_tournaments(tx: Transaction, request: rq.SearchTournaments) -> rq.Tou
 
 
 @answers
+def list_unfinished(tx: Transaction, request: rq.ListUnfinished) -> rq.TournamentPage:
+    c = tournaments.c
+    unfinished = c.active, c.phase != "finished"
+    newest = select(c.body).where(*unfinished).order_by(c.position.desc()).limit(request.limit)
+    total = tx.value(select(func.count()).where(*unfinished))
+    return rq.TournamentPage([(_header(it.body), False) for it in tx.rows(newest)], total)
+
+
+@answers
 def read_game_files(tx: Transaction, request: rq.ReadGameFiles) -> tuple[str, int | None]:
     c, text, most_rows = pairings.c, "", 200
     later = select(c.number, c.pgn).where(c.tournament == request.id, c.number > request.after)

@@ -84,6 +84,12 @@ class SearchTournaments(RecordsRead[TournamentPage], frozen=True):
     before: int
 
 
+class ListUnfinished(RecordsRead[TournamentPage], frozen=True):
+    """For an operator, who also finds the private ones."""
+
+    limit: int
+
+
 class ReadGameFiles(RecordsRead[tuple[str, int | None]], frozen=True):
     """About `most` characters of PGN from the pairings after a number, and where to go on."""
 
