@@ -10,6 +10,7 @@ from tests.games.chess.positions import after, random_game
 from tests.support.players import eventually
 from tests.support.postgres import require
 from tictac import Chance
+from tictac.games import programs
 from tictac.games.chess.bot import alpha_beta, stockfish
 from tictac.games.chess.bot.alpha_beta import AlphaBeta
 from tictac.games.chess.bot.evaluation import Evaluation
@@ -207,3 +208,10 @@ def test_a_silent_engine_is_not_waited_for(fake_engine):
 def test_a_bad_setting_is_refused(key, value, words):
     with pytest.raises(ValueError, match=words):
         Chess().configure(key, value)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="A program there needs a suffix.")
+def test_the_setting_takes_a_program_in_debians_folder_of_games(tmp_path, monkeypatch):
+    (tmp_path / "codfish").touch(0o755)
+    monkeypatch.setattr(programs, "_DEBIAN_GAMES", str(tmp_path))
+    assert with_stockfish("codfish")._stockfish == str(tmp_path / "codfish")

@@ -1,6 +1,5 @@
 """The game of chess, as the server sees it."""
 
-import shutil
 from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -27,6 +26,7 @@ from tictac.games.chess.fen import read_fen
 from tictac.games.chess.notation import read_move
 from tictac.games.chess.pgn import pgn_file
 from tictac.games.chess.state import ChessEnding, ChessState, first_state, next_state
+from tictac.games.programs import find_program
 
 if TYPE_CHECKING:
     from tictac.games.chess.bot.player import ChessBot
@@ -52,8 +52,8 @@ class Chess(Game[ChessState, str]):
             raise ValueError(f"chess has no setting called {key}. It has stockfish.")
         if value.lower() in ("off", "no"):
             self._stockfish = None
-        elif shutil.which(value):
-            self._stockfish = value
+        elif (found := find_program(value)) is not None:
+            self._stockfish = found
         else:
             raise ValueError(f"chess.stockfish is a program or off, and {value} is not a program.")
 
