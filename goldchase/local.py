@@ -102,9 +102,8 @@ def _try_lock(path: Path) -> int | None:
         raise LocalError(f"{path} belongs to another user.")
     with contextlib.suppress(BlockingIOError, FileNotFoundError):
         fcntl.flock(lock_file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        if os.path.samestat(
-            os.fstat(lock_file), path.stat()
-        ):  # Its last holder may have removed it.
+        # The lock's last holder may have removed the file.
+        if os.path.samestat(os.fstat(lock_file), path.stat()):
             return lock_file
     os.close(lock_file)
     return None

@@ -129,7 +129,7 @@ def load(path: str | os.PathLike[str]) -> GoldMap:
 
 def parse(data: bytes, name: str = "The map") -> GoldMap:
     """The map in a file's bytes. Warnings about doubtful rows start with `name`."""
-    # GoldMap files may be UTF-8, UTF-16 or UTF-32. Like JSON, they start with an ASCII character.
+    # Map files may be UTF-8, UTF-16 or UTF-32. Like JSON, they start with an ASCII character.
     text = data.decode(json.detect_encoding(data), errors="replace")
     lines = _split_lines(text.removesuffix("\x1a"))  # Ctrl-Z ends a file for some Windows tools.
     first = next((index for index, line in enumerate(lines) if line.strip()), 0)

@@ -36,7 +36,7 @@ def width_of(text: str) -> int:
 
 
 class Canvas:
-    """Grows to hold whatever is put on it. All text is escaped."""
+    """A picture in characters, which grows to hold what is put on it. All text is escaped."""
 
     def __init__(self, text: str = "", ink: Ink = NO_INK, ids: tuple[str, ...] = ()) -> None:
         self.characters: dict[Point, Character] = {}

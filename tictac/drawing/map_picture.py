@@ -52,7 +52,10 @@ def _place_ink(place: Place) -> Ink:
 
 
 class MapPicture:
-    """`canvas` is the picture. What it could not show in full is left to be listed below it."""
+    """A map drawn on `canvas`.
+
+    `places_left` and `links_left` are those that it could not show in full, to be listed below it.
+    """
 
     def __init__(
         self, parts: MapParts, points: Mapping[str, Point], scale: HexScale | None, labelled: bool

@@ -11,10 +11,10 @@ from functools import cache, cached_property, lru_cache
 from string import ascii_lowercase, digits
 from typing import Literal, NamedTuple
 
+from tictac.openspiel.chess_moves import ACTIONS_A_SQUARE
 from tictac.rules.view import Action, Board, Piece, Pos
 
 BLACK, WHITE, RED, YELLOW = "#18181b", "#f4f4f5", "#ef4444", "#facc15"
-CHESS_ACTIONS_A_SQUARE = 73
 _RUNS = str.maketrans({it: "." * int(it) for it in digits})
 _LABELS = str.maketrans("", "", f"{digits} ")
 KEPT_ROWS, KEPT_ACTIONS, KEPT_GRIDS = 4096, 8192, 1024
@@ -102,7 +102,7 @@ def _board(layout: "Layout", cols: int, rows: int) -> Board:
 
 @lru_cache(KEPT_ROWS)
 def _pieces_in_row(layout: "Layout", row: str, y: int, first: int, players: int) -> list[Piece]:
-    """A move changes few rows."""
+    """The pieces of one row. They are cached by row, because a move changes few rows."""
     return [
         Piece(
             f"{mark}{x},{y}",
@@ -163,7 +163,7 @@ def _chess_move(grid: CellLayout, player: int, action: int, label: str) -> list[
         home = size - 1 if white else 0
         king = grid.rows[home].index("K" if white else "k")
         return [Pos(king, home), Pos(2 if label.startswith("O-O-O") else 6, home)]
-    x, rank = divmod(action // CHESS_ACTIONS_A_SQUARE, 8)
+    x, rank = divmod(action // ACTIONS_A_SQUARE["chess"], 8)
     target = _named(grid, player, action, label)[-1:]
     return [Pos(x, size - 1 - rank if white else rank), *target] if target else []
 

@@ -64,5 +64,8 @@ def bot_levels_of(game: AnyGame) -> list[str]:
 
 
 def is_added_game(game: AnyGame) -> bool:
-    """Whether this is our chess or go, whose names a user's own game may have had first."""
+    """Whether this is the built-in chess or go, which the first release lacked.
+
+    A user's own game may therefore have the same name.
+    """
     return type(game).__module__.startswith(("tictac.games.chess.", "tictac.games.go."))

@@ -49,13 +49,18 @@ def wanted(blank: Blank, shown: int = SHOWN) -> str:
             return f"a number from {low} to {high}" if low < high else f"the number {low}"
         case Text():
             return "one word" if blank.words == 1 else "text of your own"
-    sizes = blank.sizes
-    many = f"{sizes[0]} to {sizes[-1]}" if len(sizes) > 1 else str(blank.count)
+    many = how_many(blank)
     listed = [f"{blank.limits[it]} {it}" if blank.limits else it for it in blank.choices[:shown]]
     more = f" and {len(blank.choices) - shown} more" if len(blank.choices) > shown else ""
     if blank.limits and listed:
         return f"{many} in all (at most {', '.join(listed)}{more})"
     return f"{'one' if many == '1' else many} of {', '.join(listed) or NOTHING}{more}"
+
+
+def how_many(pick: Pick) -> str:
+    """How many choices a pick takes: `3`, or `1 to 4`."""
+    sizes = pick.sizes
+    return f"{sizes[0]} to {sizes[-1]}" if len(sizes) > 1 else str(pick.count)
 
 
 class _Choices:

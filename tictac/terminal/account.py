@@ -78,7 +78,7 @@ def _delete_form(club: ClubContext) -> Form[None]:
 
 
 async def _leave(club: ClubContext, farewell: str, command: Callable[[], Awaitable[None]]) -> None:
-    """The server closes the connection, and that ends the app."""
+    """Run a command after which the server closes the connection, which ends the app."""
     club.leaving = farewell
     try:
         await command()

@@ -17,7 +17,7 @@ from tictac.widgets.text import TARGET
 
 
 class DevicesScreen(ListScreen[Device]):
-    """Each login with the password is a device. This computer's terminals share one."""
+    """The member's devices: one for each login by password. A computer's terminals share one."""
 
     BINDINGS: ClassVar[list[BindingType]] = [enter_does("Log out")]
 
@@ -45,7 +45,7 @@ class DevicesScreen(ListScreen[Device]):
 
 
 class NoticesScreen(ListScreen[Channel]):
-    """The operator's channels. Web Push is for browsers."""
+    """The channels for notices that the operator has set up. Web Push is only for browsers."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         enter_does("On or off"),

@@ -30,7 +30,7 @@ from tictac.terminal.tokens import SavedToken
 from tictac.terminal.tournaments.following import MatchCalls
 from tictac.terminal.tournaments.listing import TournamentListScreen
 from tictac.terminal.tournaments.screen import TournamentScreen
-from tictac.widgets import ClientApp, plain, result
+from tictac.widgets import ClientApp, result
 from tictac.widgets.app import BYE_TIMEOUT
 
 KEPT_MESSAGES = 500
@@ -379,20 +379,21 @@ class PlayApp(ClientApp):
         code: str | None = None,
         after: str = "",
     ) -> None:
-        """Run a command that returns a match's state, and show it. It may come `after` another."""
+        """Run a command that returns a match's state, and show that match.
+
+        For a rematch, `after` is the id of the match before.
+        """
 
         async def run() -> None:
             try:
                 if (state := await command()) is not None:
                     self._show(state, code, after)
-            except (Refused, Disconnected) as refusal:
-                self.notify(plain(refusal.reason).plain, severity="error", markup=False)
             finally:
                 self._opening = False
 
         if not self._opening:
             self._opening = True
-            self.run_worker(run())
+            attempt(self, run)
 
     def _show(self, state: State, code: str | None, after: str) -> None:
         self.clear_notifications()

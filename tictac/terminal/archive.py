@@ -25,7 +25,7 @@ RESULTS = {"won": TARGET, "lost": ERROR, "drawn": ""}
 
 @dataclass(frozen=True)
 class Search:
-    """What is None is not searched by."""
+    """The filters of a search of the archive. None matches anything."""
 
     player: str | None = None
     game: str | None = None
@@ -34,7 +34,7 @@ class Search:
 
 
 class ArchiveScreen(ListScreen[ArchivedMatch]):
-    """Results are those of the player who is searched for, if one is."""
+    """The matches that a Search finds. If it names a player, the results shown are theirs."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         enter_does("Replay"),

@@ -9,7 +9,10 @@ _SAVE_TITLE, _RESTORE_TITLE = "\x1b[22;2t", "\x1b[23;2t"
 
 
 class Attention:
-    """`write` sends control codes to the terminal. No player's text goes into the title."""
+    """Rings the bell, and sets the terminal's title, when the player is waited for.
+
+    `write` sends control codes to the terminal. No player's text goes into the title.
+    """
 
     def __init__(self, write: Callable[[str], None], ring: Callable[[], None]) -> None:
         self._write, self._ring = write, ring

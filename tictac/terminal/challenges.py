@@ -16,7 +16,7 @@ MOST = 100
 
 @dataclass(frozen=True)
 class Challenge:
-    """`what` is the game and its clock. `deadline` is by `time.monotonic`."""
+    """One challenge. `what` is the game and clock; `deadline` is by `time.monotonic`."""
 
     match: str
     sender: str
@@ -30,7 +30,7 @@ class Challenge:
 
 
 class Challenges:
-    """In the order of their arrival."""
+    """The challenges that the player has not answered, oldest first."""
 
     def __init__(self, games: Games) -> None:
         self._games = games

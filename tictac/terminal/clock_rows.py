@@ -17,7 +17,10 @@ _OWN, _NONE, _CUSTOM = "own", "none", "custom"
 
 
 class ClockRows:
-    """`remembered` has the last form's `clock` and `custom`. `way` is how the match is started."""
+    """A list of clocks to choose from, and a field in which to type another.
+
+    `remembered` has the last form's `clock` and `custom`. `way` is how the match is started.
+    """
 
     def __init__(
         self, game: GameInfo, games: Games, remembered: Mapping[str, str], way: str = ""

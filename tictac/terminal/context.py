@@ -10,7 +10,7 @@ from tictac.terminal.own_tournaments import OwnTournaments
 
 @dataclass
 class ClubContext:
-    """`site` is where browsers reach the server."""
+    """The login and what is known of its server. `site` is where browsers reach the server."""
 
     client: Client
     games: Games

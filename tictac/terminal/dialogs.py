@@ -73,7 +73,7 @@ class Confirm(Dialog[bool]):
 class AskForMatch(Dialog[list[str]]):
     """Asks for a match or a tournament. Returns its id, and then its code if it is private."""
 
-    def __init__(self, what: str = "match") -> None:
+    def __init__(self, what: str) -> None:
         super().__init__()
         self._what = what
 

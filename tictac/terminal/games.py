@@ -8,7 +8,7 @@ from tictac.widgets.text import is_rated
 
 
 class Games:
-    """Empty until `load` has run."""
+    """The server's catalog of games. It is empty until `load` has run."""
 
     def __init__(self) -> None:
         self.catalog = Catalog()

@@ -20,7 +20,7 @@ def ask_for_game(club: ClubContext) -> AskForGame:
 
 
 class LeaderboardScreen(ListScreen[RankedPlayer]):
-    """Enter opens a profile."""
+    """One game's players by rating. Enter opens a profile."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         enter_does("Profile"),

@@ -58,7 +58,11 @@ class Column(OptionList):
 
 
 class LobbyScreen(Screen[None]):
-    """The server pushes its changes. One that can't is asked on coming here, and on a key."""
+    """The lobby, which the server keeps up to date.
+
+    A server of the first release can't push changes. Its lists are fetched whenever the player
+    returns to this screen or presses Refresh.
+    """
 
     DEFAULT_CSS = """
     LobbyScreen {

@@ -24,8 +24,8 @@ ACTIONS = {
 ON_A_NAME = ("ban", "unban", "mute", "unmute", "reset")
 
 
-async def act(app: App[Any], club: ClubContext, action: str, target: str = "") -> bool:
-    """Ask for a reason, and for the `target` if it is not given, and then act."""
+async def act(app: App[Any], club: ClubContext, action: str, target: str) -> bool:
+    """Ask for a reason, and for the `target` if that is empty, and then act."""
     rules = club.client.moderation
     whom, reason = text_field(target, most=64), text_field(hint="For the moderators' log")
     commands = {

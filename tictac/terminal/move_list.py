@@ -25,7 +25,10 @@ class PastPosition(NamedTuple):
 
 
 class MoveHistory:
-    """Steps may be added in any order and more than once, from HIS and from live states."""
+    """The positions of one match so far.
+
+    Steps may be added in any order and more than once, from HIS and from live states.
+    """
 
     def __init__(self) -> None:
         self.is_whole = True

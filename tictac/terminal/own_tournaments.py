@@ -8,7 +8,10 @@ from tictac.client.login import TEMPORARY
 
 @dataclass
 class OwnTournaments:
-    """A guest's place in them belongs to the token, so that must be kept while there are any."""
+    """The ids of the player's unfinished tournaments.
+
+    A guest's place in one belongs to their token, so the token must be kept while there are any.
+    """
 
     ids: set[str] = field(default_factory=set)
     may_lack_some: bool = False

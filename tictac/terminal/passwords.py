@@ -46,7 +46,7 @@ class NewPassword:
 def register_form(client: Client, info: ClubInfo, save_token: Callable[[], None]) -> Form[bool]:
     password, code = NewPassword("Password"), text_field(hint="From a moderator", most=64)
     by_invitation = info.signup == "invite"
-    rows: dict[str, Control] = {**({"Invitation code": code} if by_invitation else {})}
+    rows: dict[str, Control] = {"Invitation code": code} if by_invitation else {}
 
     async def send() -> bool:
         invite = required(code, "Type your invitation code.") if by_invitation else None

@@ -24,7 +24,7 @@ FIRST_RATING = 1500
 
 
 class ProfileScreen(Screen[None]):
-    """The plot is that of the game at the cursor."""
+    """A member's profile. It plots the rating in the game at the cursor."""
 
     DEFAULT_CSS = """
     ProfileScreen {

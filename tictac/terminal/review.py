@@ -12,7 +12,10 @@ from tictac.widgets import MatchScreen, TableView
 
 
 class ReviewScreen(MatchScreen):
-    """An earlier position offers no moves. The players, their clocks and the turn stay live."""
+    """A match screen that can show earlier positions.
+
+    An earlier position offers no moves. The players, their clocks and the turn stay live.
+    """
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left_square_bracket", "step(-1)", "Step", key_display="[]"),

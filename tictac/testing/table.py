@@ -98,7 +98,10 @@ class FakeTable:
         return Renderer(self._game, self._match, "a").view(self._match.seat_of(name or ""))
 
     def drawing(self, name: str | None = None) -> str:
-        """The player's view, drawn as it is for telnet."""
+        """The player's view in telnet's characters.
+
+        Unlike telnet, it never turns a board round, and leaves out teams, roles and cards' ids.
+        """
         seated = {seat: it.name for seat, it in enumerate(self._match.seats) if it}
         return "\n".join(draw(self.view(name), cast(Mapping[int | None, str], seated)))
 

@@ -4,7 +4,7 @@ from collections import Counter
 
 from tictac.drawing.prompts import blank_to_fill, blanks_in_order
 from tictac.rules.blanks import Blank, Number, Pick, parts
-from tictac.rules.reading import read, spell
+from tictac.rules.reading import how_many, read, spell
 from tictac.rules.refusal import Refusal
 from tictac.rules.view import Action
 
@@ -145,8 +145,3 @@ class Draft:
             choices, limits = (blank.choices, blank.limits) if isinstance(blank, Pick) else ((), {})
             kept = {it: min(n, limits.get(it, 1)) for it, n in picked.items() if it in choices}
             self.picked[name] = Counter(kept)
-
-
-def how_many(pick: Pick) -> str:
-    sizes = pick.sizes
-    return f"{sizes[0]} to {sizes[-1]}" if len(sizes) > 1 else str(pick.count)

@@ -10,7 +10,10 @@ from tictac.widgets.pointing import TableChoice, table_choices
 
 
 class Drafting:
-    """The form of the main move, or of the only one, is open unless the player asks for another."""
+    """Holds the draft whose form is open.
+
+    That is the draft of the main move, or of the only one, unless the player asks for another.
+    """
 
     def __init__(self) -> None:
         self.draft: Draft | None = None

@@ -16,9 +16,9 @@ from tictac.drawing.canvas import Canvas, Ink, beside, flow, stack
 from tictac.drawing.colors import FAINT, NEUTRAL, WHITE
 from tictac.drawing.words import shorten, wrap
 from tictac.rules.blanks import Number, Pick, Text
-from tictac.rules.reading import wanted
+from tictac.rules.reading import how_many, wanted
 from tictac.widgets.canvas_view import CanvasView
-from tictac.widgets.draft import Draft, how_many
+from tictac.widgets.draft import Draft
 from tictac.widgets.prompt import MAX_TEXT
 from tictac.widgets.text import ACCENT, ERROR, TARGET, plain
 

@@ -10,7 +10,7 @@ from rich.style import Style
 
 from tictac.client import State
 from tictac.drawing.colors import BLACK, FAINT, GROUND, WHITE, blend, color_or, contrast, legible
-from tictac.drawing.grids import piece_text, stacks, tile_text
+from tictac.drawing.grids import cell_name, piece_text, stacks, tile_text
 from tictac.protocol.text import escape
 from tictac.rules.view import Board, Piece, Tile
 from tictac.widgets import chessmen, choosing
@@ -184,7 +184,7 @@ class BoardPainter:
         """What an empty cell shows: its number if there is room, or a dot."""
         board = self.board
         if board.first_number is not None and self.scale.width > 2:
-            number = str(board.first_number + cell[1] * board.cols + cell[0])
+            number = cell_name(board, *cell)
             if len(number) < self.scale.width:
                 return number
         if cell in self._marked:
@@ -205,7 +205,7 @@ class BoardPainter:
         if tile is not None:
             ground = color_or(tile.color, ground)
         if tile is not None and self.board.style == "lines" and self.scale.width > 2:
-            ground = blend(ground, BLACK, 0.07 * (sum(cell) % 2))  # Terrain has no rules.
+            ground = blend(ground, BLACK, 0.07 * (sum(cell) % 2))  # Terrain has no grid lines.
         if cell in self.owners:
             ground = blend(ground, self.owners[cell], 0.3)
         if cell in self.alerts:

@@ -18,7 +18,7 @@ _NAME_ROOM = 12
 
 
 def crosstable(form: Tournament, width: int, most: int) -> DrawnTable:
-    """A grid or a bracket that has no room gives way to the latest rounds, a column for each."""
+    """A bracket or a grid, where the format has one and it fits; else a column for each round."""
     pairings = form.pairings
     if form.format == "knockout" and (drawn := bracket(form, pairings, width, most)):
         return drawn

@@ -20,14 +20,14 @@ def title(info: TournamentInfo) -> str:
 
 
 def facts(form: Tournament, game: str) -> list[str]:
-    """What does not change. `game` is what to call the game."""
+    """The game, the format and the terms, for a heading. `game` is what to call the game."""
     seats = f"tables of {form.seats}" * (form.seats > 2)
     terms = time_control(form.terms), "rated" * form.rated, "private" * form.private
     return list(filter(None, [game, FORMATS.get(form.format, form.format), seats, *terms]))
 
 
 def stage(info: TournamentInfo) -> str:
-    """A word or two for a list."""
+    """How far a tournament has come, in a word or two for a list."""
     if info.phase != "playing":
         return info.ending or info.phase
     return (
@@ -65,8 +65,14 @@ def may_enter(form: Tournament) -> bool:
     return form.phase == "playing" and form.you.status in ("absent", "withdrawn")
 
 
+def may_withdraw(form: Tournament) -> bool:
+    """Whether the viewer is still in a tournament that is not over."""
+    is_in = form.you is not None and form.you.status in ("active", "away")
+    return is_in and form.phase != "finished"
+
+
 def own_situation(form: Tournament) -> str:
-    """Empty for somebody who has not entered."""
+    """Where the viewer stands, in words. Empty for somebody who has not entered."""
     if (you := form.you) is None or form.ending == "cancelled":
         return ""
     if form.phase == "finished":

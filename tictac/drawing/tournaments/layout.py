@@ -18,7 +18,10 @@ NARROWEST = 8
 
 @dataclass(frozen=True)
 class DrawnTable:
-    """`rows` are by a name or a pairing's number. `left_out` counts those that had no room."""
+    """A table as lines of text.
+
+    `rows` are by a name or a pairing's number. `left_out` counts those that had no room.
+    """
 
     title: str
     header: str = ""

@@ -39,7 +39,7 @@ def own_names(form: Tournament) -> list[str]:
 
 
 def standings(form: Tournament, width: int, most: int) -> DrawnTable:
-    """Before the first round, it is a list of the entrants."""
+    """The standings or, before the first round, a list of the entrants."""
     shown, breaks = shown_standings(form, most), _TIEBREAKS.get(form.tiebreak, ())
     left_out, own = form.entrants - len(shown), own_names(form)
     if not form.round:
@@ -62,12 +62,10 @@ def standings(form: Tournament, width: int, most: int) -> DrawnTable:
 
 
 def round_tables(form: Tournament, round: int, width: int, most: int) -> DrawnTable:
-    """The latest round also has the earlier rounds' matches that are still being played."""
+    """One round's pairings. The latest round also lists earlier ones that are still in play."""
     own, is_latest = set(own_names(form)), round == form.round
     pairings = [
-        it
-        for it in (*form.matches, *form.unplayed)
-        if it.round == round or (is_latest and it.phase == "playing")
+        it for it in form.pairings if it.round == round or (is_latest and it.phase == "playing")
     ]
     pairings.sort(key=lambda it: (len(it.players) == 1, it.round, it.table, it.number))
     firsts = {(it.round, it.table): it.number for it in reversed(pairings)}

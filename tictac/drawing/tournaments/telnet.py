@@ -27,7 +27,7 @@ def lines(form: Tournament, top: int | None = None) -> list[str]:
 
 
 def list_lines(infos: Sequence[TournamentInfo], after: str | None) -> list[str]:
-    """`after` leads to the next page, if there is one."""
+    """A page of tournaments, and what to type. `after` leads to the next page, if any."""
     steps = [("TRN 1 new tictactoe format=swiss", "makes one"), ("HLP 1 TRN", "says more")]
     if not infos:
         return ["There are no tournaments to list.", *_commands(steps)]
@@ -65,7 +65,7 @@ def _steps(form: Tournament, code: str) -> Iterator[tuple[str, str]]:
         yield f"OBS 1 {running.match}{code}", "watches a match"
     if heading.may_enter(form):
         yield f"TRN 1 join {form.id}{code}", "brings you back" if form.you else "enters you"
-    elif form.you and form.you.status in ("active", "away") and form.phase != "finished":
+    elif heading.may_withdraw(form):
         yield f"TRN 1 leave {form.id}", "withdraws you"
     if form.organising and form.phase == "waiting":
         yield f"TRN 1 start {form.id}", "starts it now"

@@ -10,7 +10,7 @@ from tictac.games.go.state import BLACK, PASS, WHITE, GoState
 
 
 class GoCount(Struct, frozen=True):
-    """Each pair has Black's value and then White's."""
+    """The count of a board. Each pair has Black's value and then White's."""
 
     territory: tuple[Points, Points]
     prisoners: tuple[int, int]

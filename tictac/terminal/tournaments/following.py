@@ -20,8 +20,9 @@ NEWS = {
 
 @dataclass
 class MatchCalls:
-    """It goes by the seats that the client has, so a `Paired` that was missed makes no difference.
+    """Finds the tournament match that the player should be taken to.
 
+    It goes by the seats that the client has, so a `Paired` that was missed makes no difference.
     The player is taken to each match once, and may then go elsewhere.
     """
 

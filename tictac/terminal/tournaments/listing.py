@@ -21,7 +21,7 @@ from tictac.widgets.text import ACCENT
 
 
 class TournamentListScreen(ListScreen[TournamentInfo]):
-    """Newest first. The names of those that the player has entered stand out."""
+    """The tournaments, newest first. Those that the player has entered stand out."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         enter_does("Open"),

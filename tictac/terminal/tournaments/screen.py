@@ -99,7 +99,7 @@ class TournamentScreen(Screen[None]):
         is_open, organises = form.phase != "finished", form.organising or self._is_moderator
         allowed = {
             "join": heading.may_enter(form),
-            "withdraw": is_open and form.you and form.you.status in ("active", "away"),
+            "withdraw": heading.may_withdraw(form),
             "start": form.organising and start_label(form),
             "organise": organises and (is_open or form.round),
             "invite": form.phase == "waiting" or (is_open and form.private),

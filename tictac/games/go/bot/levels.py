@@ -44,7 +44,7 @@ _verdicts: dict[tuple[int, tuple[Points, Points]], Points] = {}
 def choose_move(
     state: GoState, seat: Seat, level: str, seconds: float, chance: Chance, gnugo: str | None
 ) -> str:
-    """`gnugo` is the program's path, if it is to be used."""
+    """A bot's move, in play or in counting. `gnugo` is the program's path, if it is to be used."""
     until = time.monotonic() + seconds * OWN_SHARE
     if seconds < ENGINE_SECONDS_A_POINT * state.board.bit_count():
         gnugo = None

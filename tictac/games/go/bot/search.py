@@ -85,7 +85,7 @@ class _MoveJudge:
         yield from random.sample(quiet, len(quiet))
 
     def value(self, point: Point) -> float | None:
-        """None for a move that is worse than a pass."""
+        """What a move is worth, or None if it is worse than a pass."""
         stone = 1 << point
         after = place(stone, self._own, self._other, self._board)
         if after is None or is_eye(stone, self._own, self._other, self._board):
