@@ -10,7 +10,7 @@ from tictac.accounts.requests import Member, ReadAccount
 from tictac.accounts.service import AccountService
 from tictac.cluster.messages import Call
 from tictac.protocol import commands as cmd
-from tictac.protocol.arguments import Arguments, IncompleteError, one_of
+from tictac.protocol.arguments import Arguments, IncompleteError, is_yes
 from tictac.protocol.club.archive import ExportAccount
 from tictac.protocol.credentials import device_label, new_password, old_password, read_secrets
 from tictac.protocol.errors import ProtocolError
@@ -28,7 +28,7 @@ def fill_connect(session: Session, command: cmd.Connect) -> cmd.Connect:
 
 def parse_register(arguments: Arguments) -> cmd.Register:
     options = read_secrets(arguments, ("password", "invite", "device", "bot"))
-    is_bot = one_of("bot", options.get("bot", "no"), ("yes", "no")) == "yes"
+    is_bot = is_yes("bot", options.get("bot", "no"))
     if is_bot and "password" in options:
         raise ProtocolError("A bot has a token in place of a password.")
     if not is_bot and "password" not in options:

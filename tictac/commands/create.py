@@ -16,17 +16,16 @@ from tictac.matches.live import LiveMatch
 from tictac.matches.updates import to_player
 from tictac.matchmaking.quick_match import BUSY, matchmaker_node
 from tictac.matchmaking.rematch import check_invited
-from tictac.protocol.arguments import Arguments, one_of, seconds
+from tictac.protocol.arguments import Arguments, is_yes, seconds
 from tictac.protocol.club.ratings import RatedQueue
 from tictac.protocol.commands import MakeOffer, New, Queue, Rematch
 from tictac.protocol.errors import ProtocolError
 from tictac.protocol.names import fold
-from tictac.protocol.terms import CLOCK_OPTIONS, RATED, has_terms, read_terms
+from tictac.protocol.terms import QUEUE_OPTIONS, RATED, has_terms, read_terms
 from tictac.rules.game import Seat
 from tictac.rules.refusal import Refusal
 
 DEFAULT_GAME = "tictactoe"
-_QUEUE_OPTIONS = (*CLOCK_OPTIONS, "match.chat", RATED)
 
 
 def parse_new(arguments: Arguments) -> New:
@@ -49,15 +48,15 @@ def new_from(game: str, options: dict[str, str]) -> New:
         game.lower(),
         seconds("clock", options.pop("clock", None)),
         seconds("grace", options.pop("grace", None)),
-        one_of("private", options.pop("private", "no"), ("yes", "no")) == "yes",
+        is_yes("private", options.pop("private", "no")),
         options,
     )
 
 
 def parse_queue(arguments: Arguments) -> Queue:
     plain, options = arguments.split()
-    if len(plain) > 1 or not set(options) <= set(_QUEUE_OPTIONS):
-        raise ProtocolError(f"Name one game, and no options but {', '.join(_QUEUE_OPTIONS)}.")
+    if len(plain) > 1 or not set(options) <= set(QUEUE_OPTIONS):
+        raise ProtocolError(f"Name one game, and no options but {', '.join(QUEUE_OPTIONS)}.")
     kind = RatedQueue if read_terms(options).rated else Queue
     return kind(New(plain[0].lower() if plain else DEFAULT_GAME, options=options))
 

@@ -11,7 +11,7 @@ from tictac.protocol.arguments import Arguments
 from tictac.protocol.club.moderation import ShowClub
 from tictac.protocol.club_info import ClubInfo
 from tictac.protocol.commands import Help
-from tictac.protocol.terms import CLOCK_OPTIONS, OPTIONS, RATED
+from tictac.protocol.terms import OPTIONS, QUEUE_OPTIONS, RATED
 from tictac.protocol.text import Mode, to_comments, to_json, to_word
 from tictac.protocol.verbs import VerbTable, by_word
 from tictac.rules.refusal import Refusal
@@ -46,7 +46,7 @@ OPTION_HELP = {
     "match.expires": "the seconds for which the match waits for its players.",
     RATED: "yes for a match that counts for ratings. Every player needs an account.",
 }
-VERB_OPTIONS = {"NEW": OPTIONS, "QUE": (*CLOCK_OPTIONS, "match.chat", RATED)}
+VERB_OPTIONS = {"NEW": OPTIONS, "QUE": QUEUE_OPTIONS}
 """The dotted options that HLP explains with each verb."""
 TOURNAMENT_ACTIONS = {
     "new": "makes a tournament, which you organise. It answers with the TID.",

@@ -14,7 +14,9 @@ from tictac.protocol.arguments import (
     Arguments,
     IncompleteError,
     game_name,
+    is_yes,
     one_of,
+    only_known,
     page_size,
     seconds,
 )
@@ -48,7 +50,6 @@ _WORDS = {"list": 0, "remove": 2, "result": 3, "export": 2, "fault": 2}
 """How many plain words follow each action, where that is not one."""
 _OPTIONS = {"show": ("top", "limit", "after"), "export": ("after",), "fault": ("text",)}
 _FOR_ONE_PLAYER = ("match.seat", "match.for", "match.expires", "match.role")
-_YES_NO = ("yes", "no")
 _digits = re.compile(r"[0-9]{1,19}").fullmatch
 
 
@@ -68,7 +69,7 @@ def parse(
         return _new(words[0], options)
     if action == "list":
         return _list(options)
-    _only(options, ("code", *_OPTIONS.get(action, ())))
+    only_known(options, ("code", *_OPTIONS.get(action, ())))
     if not (words[0].isascii() and words[0].isalnum()):
         raise ProtocolError("There is no such tournament.", "no_such_tournament")
     return _about_one(action, words[0].lower()[:24], words[1:], options, arguments)
@@ -108,7 +109,7 @@ def _about_one(
 
 
 def _list(options: dict[str, str]) -> cmd.ListTournaments:
-    _only(options, ("phase", "game", "organiser", "mine", "limit", "after"))
+    only_known(options, ("phase", "game", "organiser", "mine", "limit", "after"))
     phase = options.get("phase", "")
     if not options.get("organiser", "").isprintable():
         raise ProtocolError("organiser is a player's name.")
@@ -116,7 +117,7 @@ def _list(options: dict[str, str]) -> cmd.ListTournaments:
         phase and one_of("phase", phase, ("waiting", "playing", "finished")),
         game_name(options.get("game", "")),
         fold(options.get("organiser", "")),
-        one_of("mine", options.get("mine", "no"), _YES_NO) == "yes",
+        is_yes("mine", options.get("mine", "no")),
         page_size(options.get("limit")),
         _cursor(options.get("after"), 1 << 62),
     )
@@ -140,7 +141,7 @@ def _new(game: str, options: dict[str, str]) -> cmd.NewTournament:
         rounds=_whole(options, "rounds", 1, 2000) or 0,
         seats=_whole(options, "seats", 2, 1000) or 0,
         pause=seconds("pause", options.pop("pause", None)) or 0,
-        late=one_of("late", options.pop("late", "yes"), _YES_NO) == "yes",
+        late=is_yes("late", options.pop("late", "yes")),
         tiebreak=cast(cmd.Tiebreak, tiebreak),
         replays=2 if replays is None else replays,
         tables=_whole(options, "tables", 1, 1_000_000) or 0,
@@ -206,9 +207,3 @@ def _cursor(value: str | None, usual: int) -> int:
     if value and not (_digits(value) and int(value) <= 1 << 62):
         raise ProtocolError(BAD_CURSOR)
     return int(value) if value else usual
-
-
-def _only(options: Collection[str], known: Collection[str]) -> None:
-    for key in options:
-        if key not in known:
-            raise ProtocolError(f"There is no option called {key} here.")

@@ -7,7 +7,7 @@ from tictac.matches import presence
 from tictac.matches.history import HistoryReader
 from tictac.matches.live import LiveMatch
 from tictac.matches.record_writer import RecordWriter
-from tictac.protocol.arguments import BAD_CURSOR, Arguments, one_of, page_size
+from tictac.protocol.arguments import BAD_CURSOR, Arguments, is_yes, page_size
 from tictac.protocol.commands import ExportRecord, History, Leave, Observe
 from tictac.protocol.errors import ProtocolError
 from tictac.rules.game import Seat
@@ -50,7 +50,7 @@ def leave(live: LiveMatch, call: Call, seat: Seat | None, _: Leave) -> Refusal |
 def parse_history(arguments: Arguments) -> History:
     match, options = arguments.match_and_options(["code", "limit", "after", "times"])
     code, limit = options.get("code", "").lower(), page_size(options.get("limit"))
-    times = one_of("times", options.get("times", "no"), ("yes", "no")) == "yes"
+    times = is_yes("times", options.get("times", "no"))
     if "after" not in options:
         return History(match, code, limit, times=times)
     if (cursor := _cursor(options["after"])) is None:

@@ -4,6 +4,7 @@ from typing import Final
 
 from msgspec.structs import replace
 
+from tictac.engine.progress import with_seat
 from tictac.engine.state import MatchState, Player
 from tictac.protocol.names import fold
 from tictac.protocol.terms import Terms
@@ -65,6 +66,4 @@ def without_invited(match: MatchState, name: str) -> MatchState:
 
 
 def with_account(match: MatchState, seat: int) -> MatchState:
-    seats = list(match.seats)
-    seats[seat] = replace(match.player(seat), account=True)
-    return replace(match, seats=tuple(seats))
+    return replace(match, seats=with_seat(match, seat, replace(match.player(seat), account=True)))

@@ -61,17 +61,18 @@ class Arguments(Struct, gc=False):
             raise IncompleteError
         if len(plain) > 1:
             raise ProtocolError(f"Only the gameid belongs here, not {plain[1]}.")
-        return self.match(plain[0]), _only(options, known)
+        return self.match(plain[0]), only_known(options, known)
 
     def options(self, known: Collection[str]) -> dict[str, str]:
         """Options that are among those `known`, with no plain word beside them."""
         plain, options = self.split()
         if plain:
             raise ProtocolError(f"{plain[0]} needs a name before it: {'=, '.join(known)}=.")
-        return _only(options, known)
+        return only_known(options, known)
 
 
-def _only(options: dict[str, str], known: Collection[str] | None) -> dict[str, str]:
+def only_known(options: dict[str, str], known: Collection[str] | None) -> dict[str, str]:
+    """The options. They must be among those `known`, unless that is None."""
     for key in options:
         if known is not None and key not in known:
             raise ProtocolError(f"There is no option called {key} here.")
@@ -106,6 +107,10 @@ def one_of(name: str, value: str, choices: Collection[str]) -> str:
     if value.lower() not in choices:
         raise ProtocolError(f"{name} is one of {', '.join(choices)}.")
     return value.lower()
+
+
+def is_yes(name: str, value: str) -> bool:
+    return one_of(name, value, ("yes", "no")) == "yes"
 
 
 def _unquote(value: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from tictac.protocol.arguments import MAX_SECONDS, one_of, seconds
+from tictac.protocol.arguments import MAX_SECONDS, is_yes, one_of, seconds
 from tictac.protocol.errors import ProtocolError
 from tictac.protocol.names import fold, is_name
 
@@ -14,6 +14,8 @@ CLOCK_OPTIONS = ("clock.move", "clock.bank", "clock.increment", "clock.periods",
 """Quick match pairs those who give these the same values."""
 RATED = "match.rated"
 OPTIONS = (*CLOCK_OPTIONS, "match.chat", "match.seat", "match.for", "match.expires", RATED)
+QUEUE_OPTIONS = (*CLOCK_OPTIONS, "match.chat", RATED)
+"""The options that QUE takes."""
 
 SLOW_BANK = 3600
 """A bank of this many seconds makes a match slow."""
@@ -82,7 +84,7 @@ def read_terms(options: Mapping[str, str]) -> Terms:
     periods, period = _read_periods(options.get("clock.periods"))
     if increment and not bank:
         raise ProtocolError("clock.increment is added to a bank, so give clock.bank too.")
-    slow = one_of("match.slow", options.get("match.slow", "no"), ("yes", "no")) == "yes"
+    slow = is_yes("match.slow", options.get("match.slow", "no"))
     chat = one_of("match.chat", options.get("match.chat", "open"), ("open", "separate"))
     return Terms(
         _seconds(options, "clock.move"),
@@ -91,11 +93,12 @@ def read_terms(options: Mapping[str, str]) -> Terms:
         periods,
         period,
         slow or bank >= SLOW_BANK,
-        "separate" if chat == "separate" else "open",  # Only the default itself is left out.
+        # `omit_defaults` compares by identity, so an equal string would still be written.
+        "separate" if chat == "separate" else "open",
         _read_seat(options.get("match.seat")),
         _read_names(options.get("match.for")),
         _seconds(options, "match.expires"),
-        one_of(RATED, options.get(RATED, "no"), ("yes", "no")) == "yes",
+        is_yes(RATED, options.get(RATED, "no")),
     )
 
 
