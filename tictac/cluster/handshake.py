@@ -99,7 +99,7 @@ class NodeHello(Struct, frozen=True):
     silence: float = FIRST_RELEASE_SILENCE
     """For how many seconds this node may be silent, and waits for a peer that is."""
     tags: list[int] = []
-    """The tags of the messages and queries that the node can read. The first release lists none."""
+    """The tags of the messages, queries and commands it can read. The first release lists none."""
     keeper: KeeperNote | None = None
     """Who keeps the records, as far as the node knows at this moment."""
 

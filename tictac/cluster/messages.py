@@ -1,6 +1,7 @@
 """The messages that actors send each other, within a node and between nodes.
 
-These classes are the link format, checked on arrival. A field with a default may be appended; any
+These classes are the link format, checked on arrival. A field with a default may be appended, and
+a class with a new tag may be added if it is sent only to nodes whose hello lists that tag. Any
 other change needs a new LINK_VERSION.
 
 A *call* is one command with its caller. A match's *owner* is the node that runs it. A connection is
@@ -360,9 +361,10 @@ class NodeMatches(LinkRecord, frozen=True, tag=24):
 
 
 class OwnMatchesQuery(LinkRecord, frozen=True, tag=60):
-    """Asks, for `node`, for the matches of a player with this folded name. It came with sleep.
+    """Asks, for `node`, for the matches of a player with this folded name.
 
-    With no `player`, it asks for those of anybody who has the name.
+    With no `player`, it asks for those of anybody who has the name. A node that lists this tag also
+    knows of sleeping matches.
     """
 
     node: str

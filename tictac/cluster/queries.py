@@ -18,8 +18,8 @@ from tictac.system.tasks import TaskSet
 log = logging.getLogger(__name__)
 
 PATIENCE = 3.5
-"""Seconds to wait for results: more than it takes to declare a silent node down, and less than
-a command may take."""
+"""Seconds to wait for results: more than it takes by default to declare a silent node down, and
+less than a command may take."""
 
 F = TypeVar("F")
 

@@ -29,7 +29,7 @@ class Limits:
     http_requests: int = 200
     """HTTP requests a second, from one address."""
     chat: int = 20
-    """Chat messages and rematch offers a second, on one connection."""
+    """Chat messages, offers, refusals of offers and reports a second, on one connection."""
     matches: int = 200
     """Matches that one connection may play at once. `watching` is the same for observing."""
     watching: int = 1000

@@ -9,6 +9,7 @@ from tictac.rules.added_names import teams_of
 from tictac.rules.game import AnyGame, Outcome, Seat
 
 KEPT_LEAVERS = 16
+"""How many players `MatchState.departed` keeps."""
 
 
 def leave(game: AnyGame, match: MatchState, seat: Seat, reason: str, key: str = "") -> MatchState:

@@ -171,7 +171,7 @@ def take_back(
 
 
 def abort(game: AnyGame, match: MatchState, ending: str = ABORTED) -> MatchState:
-    """The match as an operator or a moderator ends it: abandoned, with no winner."""
+    """The match once it is stopped from outside, as by an operator: abandoned, with no winner."""
     aborted = replace(match, seq=match.seq + 1, offers=(), ending=ending)
     return timing.after(game, match, finish(game, aborted, Outcome(), "abandoned"), None)
 

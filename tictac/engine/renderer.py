@@ -1,4 +1,4 @@
-"""Writes a match's state for each viewer. A game's state reaches clients in no other way."""
+"""Writes a match's state for each viewer. POS and REC apart, clients get it in no other way."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any

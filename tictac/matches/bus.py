@@ -71,7 +71,7 @@ class MatchBus:
     """
 
     on_ended: list[Callable[[MatchEnded], Awaitable[None]]] = field(default_factory=list)
-    """Each returns once it has stored the ending, or raises. node/wiring.py fills this in."""
+    """Each returns once it has stored the ending, or raises. node/club/ fills this in."""
     on_awaited: list[Callable[[TurnChanged | ChallengeIssued], None]] = field(default_factory=list)
     """Each is told that a match waits for somebody. It must return at once, and is not retried."""
     on_prepared: Callable[[MatchPrepared], object] = lambda prepared: None

@@ -1,4 +1,4 @@
-"""A running match: its state, its audience, and the one method that changes the state."""
+"""A running match: its state, its audience, and the methods that change the state."""
 
 import math
 from typing import Final
@@ -170,7 +170,10 @@ class LiveMatch:
         return None
 
     def _check_name(self, change: Change, match: MatchState) -> Refusal | None:
-        """The referee can't refuse this, as it must still replay logs that have such a pair."""
+        """Refuse a joiner whose name looks like a player's.
+
+        The referee can't do that, as it must still replay older logs that have such a pair.
+        """
         other = self.match.look_alike(change.name) if type(change) is Joined else None
         if other is None or self.match.taken() == match.taken():
             return None
@@ -293,10 +296,8 @@ class LiveMatch:
         if match.clocks is not None:
             renderer.kept = kept_clocks.as_of_now(match, self.context.uptime)
             clocks = kept_clocks.move_clocks(match, renderer.kept)
-        elif (
-            clock is not self.timer.move_clock and clock.earlier is None
-        ):  # It has only just restarted.
-            return renderer
+        elif clock is not self.timer.move_clock and clock.earlier is None:
+            return renderer  # The move clock has only just restarted, so it is full.
         else:
             clocks = self.timer.move_times(match, clock)
         renderer.clock_left = min(clocks.values(), default=0.0)
@@ -387,9 +388,9 @@ class LiveMatch:
         self._update_index()
 
     def _shut_out_first_release(self) -> None:
-        """Keep an event that it can't read in the last chapter, or it could take the match over.
+        """Keep a Registered in the last chapter, so that the first release can't load the match.
 
-        It would give an account's seat to whoever has the id.
+        A node of that release would give an account's seat to whoever has the id.
         """
         if not self.log.has_registered and self.match.phase != "finished":
             for seat in [it for it in self.match.taken() if self.match.player(it).account][:1]:

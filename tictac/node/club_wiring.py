@@ -30,7 +30,7 @@ STATUS_PATIENCE = 1.0
 
 @dataclass
 class ClubParts:
-    """Like NodeParts, which holds it."""
+    """The club's parts, built but not started. Each module of node/club/ adds its feature here."""
 
     settings: Settings
     records: Records

@@ -21,7 +21,7 @@ CLOSE_SECONDS = 2.0
 class GatewayMemory:
     """Writes a gateway's latest text in the background.
 
-    The text goes among the store's failure records, which are its only ones outside match logs.
+    The text goes among the store's failure records, because those hold any text under any id.
     Every store has them, and a node reads only the ids that it knows.
     """
 

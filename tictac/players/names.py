@@ -61,7 +61,7 @@ class NameRegistry:
     seats: SeatIndex
     time: TimeSource
     kept_for: Callable[[str], set[str]] = lambda name: set()
-    """The ids of the players for whom a tournament keeps a folded name. Its wiring sets this."""
+    """The ids of those for whom a tournament keeps a folded name. node/club/ sets this."""
     _pending: dict[str, list[_PendingClaim]] = field(default_factory=dict)
     _stamp: int = 0
 

@@ -132,7 +132,7 @@ class SayInLobby(Command, frozen=True, tag=131):
 
 
 class New(Command, frozen=True, tag=110):
-    """NEW: create a match, and take its first seat."""
+    """NEW: create a match, and take a seat in it."""
 
     game: str
     clock: float | None = None
@@ -231,7 +231,10 @@ class Rematch(MatchCommand, frozen=True, tag=120):
 
 
 class MakeOffer(MatchCommand, frozen=True, tag=121):
-    """OFR: offer a `draw` or a `takeback`, or agree to one. Terms came in the same release."""
+    """OFR: offer a `draw` or a `takeback`, or agree to one.
+
+    A node that lists this tag also knows a match's terms, and a game's own bot levels.
+    """
 
     offer: str
 

@@ -29,12 +29,15 @@ class Verb(Struct):
     runs_on: RunsOn
     handler: Callable[..., Any]
     usage: str = ""
-    """The word that a client types, and its arguments. Without one, only the server sends it."""
+    """The word that a client types, and its arguments.
+
+    It is empty if another row's `parse` makes this command, or if only the server sends it.
+    """
     help: str = ""
     parse: Callable[[Arguments], Command] | None = None
     """Reads the arguments. It can be left out if there are none, or only a gameid."""
     cost: Literal["free", "ordinary", "heavy", "chat"] = "ordinary"
-    """How the rate limits count it. A heavy command asks every node, or reads the store."""
+    """How the rate limits count it. A heavy command asks every node, the store or the records."""
     needs_login: bool = True
     needs_id: bool = True
     joins: Literal["", "seat", "audience"] = ""
@@ -42,13 +45,16 @@ class Verb(Struct):
     overlaps: bool = False
     """Whether it may run beside other overlapping commands that are for other matches."""
     needs: Callable[[Any], type[Struct] | None] | None = None
-    """Gives the message or command that every member must know for a command to run, if any."""
+    """Gives the message or command that every node must know for a command to run, if any.
+
+    With `needs=type`, that is the command itself.
+    """
     open_to: Literal["everybody", "players", "unmuted", "members"] = "players"
     """Who may use it. Players are members and, unless the node has `--guests no`, guests."""
     fill: Callable[[Any, Any], Command] | None = None
     """For `own node`: fill(session, command) adds to a command what only its psocket knows."""
     word: str = ""
-    """The first word of `usage`. A row without one gives the word of the row that parses it."""
+    """The first word of `usage`. A row with no `usage` gives that of the row that parses it."""
     is_unconditional: bool = False
     """Whether any player may use it at any time. It follows from the other columns."""
 
