@@ -230,6 +230,22 @@ def test_lists_are_paged_and_have_every_form(any_club):
     assert not any("\x1b" in line.text for line in mod.heard)
 
 
+def test_a_page_may_end_at_a_name_whose_folded_form_is_no_name(any_club):
+    a = any_club.start("a")
+    mod = moderator(a, "mod")
+    names = ["a½", "ß" * 13, "Zoe"]  # Folding gives the first a slash, and the second 26 letters.
+    for name in names:
+        member(a, name)
+        mod.ok("ADM", "mute", name)
+    mod.ok("MOD", "json")
+    for kind in "members", "sanctions":
+        listed, page = [], {"next": ""}
+        while "next" in page:
+            page = mod.ok("ADM", kind, "limit=1", f"after={page['next']}").fields
+            listed += [row["name"] for row in page[kind]]
+        assert [it for it in listed if it != "mod"] == names
+
+
 @pytest.mark.parametrize(
     "words",
     [

@@ -11,6 +11,7 @@ from tictac.moderation.queries.access import invitation_id
 from tictac.moderation.queries.authority import require_moderator
 from tictac.moderation.queries.reports import is_visible_to
 from tictac.moderation.tables import log, reports
+from tictac.protocol.names import fold
 from tictac.store.records.transaction import Transaction, answers
 
 
@@ -21,11 +22,13 @@ def read_list(tx: Transaction, request: rq.ReadModerationList) -> rq.ModerationP
         query = query.order_by(key.desc())
         query = query.where(key < int(request.after)) if request.after else query
     else:
-        query = query.order_by(key).where(key > request.after)
-    found = tx.rows(query.add_columns(key.label("page_key")).limit(request.limit + 1))
+        query = query.order_by(key).where(key > fold(request.after))
+    found = tx.rows(query.limit(request.limit + 1))
     shown, columns = found[: request.limit], COLUMNS[request.kind]
     rows = [{name: _cell(name, it[at]) for at, name in enumerate(columns)} for it in shown]
-    return rq.ModerationPage(rows, str(shown[-1].page_key) if len(found) > len(shown) else None)
+    # The cursor is the first column: an id, or a name as it is written. A folded name may be too
+    # long, or have other characters, to be accepted as `after`.
+    return rq.ModerationPage(rows, str(shown[-1][0]) if len(found) > len(shown) else None)
 
 
 def _source(
