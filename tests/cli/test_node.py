@@ -6,6 +6,7 @@ import socket
 import pytest
 import typer.main
 
+from tests.support.club import member
 from tests.support.nodes import free_port
 from tests.support.players import eventually
 from tictac.cli import app, main
@@ -72,6 +73,12 @@ def test_a_wrong_flag_gets_one_sentence(tictac, flags, words):
     (line,) = tictac(*flags.split()).splitlines()
     assert line.startswith("tictac: ")
     assert words in line
+
+
+@pytest.mark.parametrize("days", ["1e99", "inf"])
+def test_members_can_hold_tournaments_however_long_matches_are_kept(tictac, embed, days):
+    node = embed(keep_archived=tictac("--keep-archived", days).keep_archived)
+    member(node, "ana").ok("TRN", "new", "tictactoe", "format=swiss")
 
 
 def test_every_flag_is_an_environment_variable():

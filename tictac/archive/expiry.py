@@ -8,7 +8,6 @@ from tictac.store.pruning import Pruner
 from tictac.store.records.request import RefusalError
 
 DAY = 24 * 3600
-MOST_DAYS = 1_000_000
 
 
 @dataclass
@@ -19,7 +18,7 @@ class ArchiveExpiry:
     days: float
 
     def __post_init__(self) -> None:
-        self._seconds = min(self.days, MOST_DAYS) * DAY
+        self._seconds = self.days * DAY
         self._pruner = Pruner(self._step, self._seconds)
         self.stop = self._pruner.stop
 

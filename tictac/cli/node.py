@@ -23,6 +23,8 @@ from tictac.system.timing import DEFAULT, Timing
 _LIMITS = [limit.name.replace("_", "-") for limit in dataclasses.fields(Limits)]
 LONGEST_CLUB_NAME, LONGEST_WELCOME = 60, 300
 MAX_RULE_SECONDS = 60
+MAX_ARCHIVE_DAYS = 1_000_000
+"""A longer `--keep-archived` counts as this, so that times of expiry fit in 64 bits."""
 _SECONDS_UP_TO = {
     **dict.fromkeys(("min-clock", "max-clock", "max-grace"), MAX_SECONDS),
     "rule-seconds": MAX_RULE_SECONDS,
@@ -158,7 +160,7 @@ def node(
         signup=signup,
         club_name=_one_line("--club-name", club_name, LONGEST_CLUB_NAME),
         welcome=_one_line("--welcome", welcome, LONGEST_WELCOME),
-        keep_archived=keep_archived,
+        keep_archived=min(keep_archived, MAX_ARCHIVE_DAYS),
         push_services=listed(push_host),
         notify=notify or (),
         client_tls=tls.for_clients(tls_cert, tls_key),
