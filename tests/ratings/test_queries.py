@@ -14,16 +14,13 @@ from tictac.store.records.sqlite_database import RecordsDatabase
 from tictac.store.records.transaction import answers
 
 
-class ReadTheChanges(RecordsRead[list[list[rq.RatingChange]]], frozen=True):
-    account: str
+class ReadTheChanges(RecordsRead[list[rq.RatingChange]], frozen=True):
     match: str
 
 
 @answers
 def read_the_changes(tx, request: ReadTheChanges):
-    first = queries.changes_of_account(tx, request.account, 2)
-    rest = queries.changes_of_account(tx, request.account, 9, (first[-1].game, first[-1].games))
-    return [first, rest, queries.changes_in_matches(tx, [request.match])]
+    return queries.changes_in_matches(tx, [request.match])
 
 
 def removal(name):
@@ -93,8 +90,7 @@ def test_a_profile_is_bounded_and_has_milestones(any_club, monkeypatch):
     assert ana.results == {"tictactoe": rq.GameTally(10, 0, 0), "go": rq.GameTally(1, 0, 0)}
     assert sorted(it.title for it in ana.achievements) == ["10 matches", "10 wins", "First win"]
 
-    first, rest, both = run(ReadTheChanges("ana", "other"))
-    assert [it.match for it in first + rest] == ["other", *(f"m{n}" for n in range(10))]
+    both = run(ReadTheChanges("other"))
     assert {it.name: it.after for it in both} == {"ana": 1579, "bob": 1421}
 
 
@@ -114,7 +110,7 @@ def test_no_query_scans_or_sorts_a_table():
             rq.ReadSeeker("ana", "tictactoe"),
             rq.ReadLeaderboard("tictactoe", 10),
             rq.ReadLeaderboard("tictactoe", 10, (1500, 1)),
-            ReadTheChanges("ana", "m1"),
+            ReadTheChanges("m1"),
         ]
     ):
         if isinstance(request, RemoveAccount):

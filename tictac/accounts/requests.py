@@ -39,7 +39,7 @@ class LoginQuestion(Struct, frozen=True):
 
 
 class LoginVerdict(Struct, frozen=True):
-    """For an account, it has the name as registered, the id and the device."""
+    """The answer to a LoginQuestion. For an account, it has the registered name, id and device."""
 
     outcome: Literal["ok", "name_taken", "revoked", "banned"]
     as_of: int
@@ -64,7 +64,7 @@ class ChangedNames(Struct, frozen=True):
 
 
 class ReadChanges(RecordsRead[ChangedNames], frozen=True):
-    """The names that the writes after that one have changed."""
+    """The names that have been changed since the write whose number is `after`."""
 
     after: int
 
@@ -77,6 +77,7 @@ class CheckSignup(RecordsRead[None], frozen=True):
     player: str
     invite: str | None
     address: str
+    """Empty if the limit on new accounts does not apply."""
 
 
 class CreateAccount(RecordsWrite[LoginVerdict], frozen=True):

@@ -19,7 +19,7 @@ from tictac.store.records.request import RefusalError
 
 @dataclass
 class SeatMarking:
-    """Both the asking node's part, and that of each match's owner."""
+    """The guest's node calls `mark_all`, and every node answers it with `respond`."""
 
     matches: MatchRegistry
     queries: ClusterQueries

@@ -18,6 +18,7 @@ from tictac.store.records.request import RefusalError
 _is_reserved = re.compile(r"arena(\..*)?|bot[0-9]+").fullmatch
 """The names that the arena and seated bots use."""
 _LOOPBACK = re.compile("7f[0-9a-f]{6}|0{16}|").fullmatch
+"""Matches a `Session.address` that is in 127.0.0.0/8, is that of ::1, or is empty."""
 
 
 @dataclass

@@ -5,10 +5,10 @@ from sqlalchemy import BigInteger, Boolean, Column, ForeignKey, Integer, Table, 
 from tictac.store.records.transaction import metadata
 
 
-def account_column(name: str = "account", primary_key: bool = False) -> Column[str]:
+def account_column(primary_key: bool = False) -> Column[str]:
     """A column for an account's id. Its row is deleted with the account."""
     account = ForeignKey("tictac_accounts.id", ondelete="CASCADE")
-    return Column(name, Text, account, primary_key=primary_key, nullable=False)
+    return Column("account", Text, account, primary_key=primary_key, nullable=False)
 
 
 accounts = Table(

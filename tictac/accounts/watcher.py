@@ -40,7 +40,7 @@ class LoginWatcher:
     _exempt: set[int] = field(default_factory=set)
     _looking: asyncio.Lock = field(default_factory=asyncio.Lock)
     _next_look: asyncio.Task[None] | None = None
-    """A look that has yet to begin. All who ask meanwhile share it, so that no queue can grow."""
+    """A check of the records that has yet to begin. All who ask share it, so no queue can grow."""
 
     def start(self) -> None:
         self.tasks.start(self._watch())

@@ -12,7 +12,7 @@ MOST_PAIRED = 16
 
 
 class ListKey(NamedTuple):
-    """A search. `viewer` is None for public matches, and otherwise has those private ones."""
+    """A search of the public matches or, with a `viewer`, of that account's private ones."""
 
     viewer: str | None = None
     player: str | None = None

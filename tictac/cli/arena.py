@@ -202,7 +202,7 @@ def checked_address(address: str) -> str:
 
 
 def read_token(file: Path | None) -> str | None:
-    """The variable is removed, so that the bot's own process does not inherit it."""
+    """The account's token from the file or TICTAC_TOKEN, which is unset so no bot inherits it."""
     token = os.environ.pop(TOKEN, "").strip()
     if file is not None:
         try:

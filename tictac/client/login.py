@@ -71,7 +71,7 @@ class ResumingLogin:
         self.tracker = MatchTracker(self.events.put, self.now)
         self.ending: Disconnected | None = None
         self.parting = False
-        """Whether BYE has been sent, so that the end of the connection is expected."""
+        """Whether `Client.bye` has begun, so that the end of the connection is expected."""
         self.timing = DEFAULT
         self._silence = self.silence or LONG_SILENCE
         self._book = self.dialler.book
@@ -91,10 +91,6 @@ class ResumingLogin:
     @property
     def is_member(self) -> bool:
         return self.token.startswith(ACCOUNT_TOKEN)
-
-    @property
-    def is_exposed(self) -> bool:
-        return self.dialler.is_exposed(self._place)
 
     def adopt(self, reply: Reply) -> None:
         """Take the name, id and token that CON or REG has given."""

@@ -16,7 +16,7 @@ MOVE_SECONDS = 10.0
 
 
 class RequeueFollower:
-    """Ends each move with SeatMoved or, if it leads to no seat, with MatchLost."""
+    """Reports each requeued seat with SeatMoved or, if no new seat is found, with MatchLost."""
 
     def __init__(self, tracker: MatchTracker) -> None:
         self._tracker = tracker
@@ -39,7 +39,7 @@ class RequeueFollower:
         task.add_done_callback(self._tasks.discard)
 
     async def _follow(self, old: State, unheard: bool) -> None:
-        """With `unheard`, the move began during an outage, so no event may name the new match."""
+        """With `unheard`, the seat moved during an outage, and the new match may go unnamed."""
         tracker = self._tracker
 
         def is_settled() -> bool:

@@ -47,7 +47,7 @@ class MatchTracker:
         """
         self.moved: OrderedDict[str, str] = OrderedDict()
         self.on_requeue: Callable[[State, bool], None] = lambda _, __: None
-        """Is told that a move has begun, and whether that was during an outage."""
+        """Is told that our seat is being moved, and whether that began during an outage."""
         self._emit, self._now = tell, now
         self._arrivals: dict[str, float] = {}
 

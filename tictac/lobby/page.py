@@ -1,7 +1,7 @@
 """The first page of the lobby as a value, and how it and its changes are written in each mode."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from tictac.cluster.messages import Listing, LobbySaid
@@ -16,10 +16,10 @@ PlayerRow: TypeAlias = dict[str, str]
 class LobbyPage:
     """The first matches by id and the first players by name, in the order of LSG and WHO."""
 
-    matches: Mapping[str, Listing] = field(default_factory=dict)
-    total: int = 0
-    players: Mapping[str, PlayerRow] = field(default_factory=dict)
-    online: int = 0
+    matches: Mapping[str, Listing]
+    total: int
+    players: Mapping[str, PlayerRow]
+    online: int
 
     def reply(self, mode: Mode, chat: Sequence[LobbySaid]) -> str:
         """The payload of the reply to LOB."""

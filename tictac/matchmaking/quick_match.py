@@ -29,7 +29,7 @@ from tictac.rules.refusal import Refusal
 MAX_WAITING = 10_000
 """The most calls that may wait in one game's queue."""
 MAX_OPEN = 10_000
-"""The most open matches that are remembered for one game, and the most games and rematches."""
+"""The most open matches that are remembered for one pool, and the most pools."""
 PATIENCE = 3.0
 """Seconds that a call may wait in the queue, and that a SeatRequest may take."""
 
@@ -81,7 +81,8 @@ class _OpenMatch:
 class Matchmakers(LoopActor):
     """Runs a queue for each game whose matchmaker is on this node."""
 
-    runtime: Runtime = field()  # Or a compiled LoopActor's attribute would be its default.
+    # Without field(), the compiled LoopActor's `runtime` attribute would count as a default.
+    runtime: Runtime = field()
     router: MessageRouter
     placement: Placement
     _queues: dict[str, deque[tuple[float, Call, Queue]]] = field(default_factory=dict)
@@ -194,7 +195,8 @@ class Matchmakers(LoopActor):
 
     async def _request_seat(self, host: str, call: Call, match: str) -> SeatResult:
         key = (call.caller.conn, call.number)
-        while key in self._requests:  # Moves all have the number 0, and two games may make one.
+        # Every call that requeues a player has the number 0, and two games may requeue one at once.
+        while key in self._requests:
             await asyncio.sleep(0.01)
         future: asyncio.Future[SeatResult] = self.runtime.loop.create_future()
         self._requests[key] = future

@@ -52,7 +52,7 @@ class ModerationService:
                 raise RecordsAwayError(refusal.reason)
             if order.action in ("ban", "mute") and not self.records.exist:
                 await require_known(self.records, order.target)  # A slip must not make records.
-            for _ in range(MAKING_ATTEMPTS - 1):
+            for _ in range(MAKING_ATTEMPTS - 1):  # The order's own write is the last attempt.
                 with contextlib.suppress(RecordsAwayError):
                     await keeper.ensure_records()
         elif not self.records.exist:

@@ -1,4 +1,4 @@
-"""Really sends notices. Its libraries are slow, so they are imported and run in threads."""
+"""Sends notices over the network. Its libraries are slow, so they load and run in threads."""
 
 import asyncio
 import functools

@@ -31,7 +31,7 @@ R = TypeVar("R")
 ATTEMPTS = 3
 RETRY = 0.2
 CATCH_UP = 0.9
-"""Seconds that a look at results waits for those of matches that have just ended."""
+"""The most seconds that `have_results` waits for matches that have just ended."""
 
 
 @dataclass

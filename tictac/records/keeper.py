@@ -1,8 +1,8 @@
 """Decides which node keeps the records, so that a cluster never has two files of them.
 
 The member with the lowest name makes the file, after every member has stored a note that allows it
-to. A member that has allowed one node allows another only if that one knows of the first, and so
-must have the first one's leave too.
+to. A member that has allowed one node allows a second only if the second knows of the first, and so
+needs the first one's consent too.
 """
 
 import asyncio
@@ -29,7 +29,7 @@ MAKING_ASKS = 4
 
 @dataclass
 class RecordsKeeper:
-    """This node's part in that. A shared store needs none of it: every node has the records."""
+    """Knows where the records are. On a shared store every node has them, and none is chosen."""
 
     store: RecordsStore
     router: MessageRouter

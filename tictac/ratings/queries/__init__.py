@@ -1,7 +1,6 @@
-"""The queries of ratings. Other features may call the functions that are exported here."""
+"""The SQL of ratings. Other features' queries use the function that this exports."""
 
-from tictac.ratings.queries import endings, leaders
-from tictac.ratings.queries.changes import changes_in_matches, changes_of_account
-from tictac.ratings.queries.profiles import profile_of
+from tictac.ratings.queries import endings, leaders, profiles
+from tictac.ratings.queries.changes import changes_in_matches
 
-__all__ = ["changes_in_matches", "changes_of_account", "endings", "leaders", "profile_of"]
+__all__ = ["changes_in_matches", "endings", "leaders", "profiles"]

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import literal, select, tuple_
+from sqlalchemy import select
 
 from tictac.accounts.tables import accounts
 from tictac.ratings.requests import RatingChange
@@ -18,12 +18,3 @@ _CHANGES = select(
 def changes_in_matches(tx: Transaction, matches: Collection[str]) -> list[RatingChange]:
     """The changes that these matches made, in no order. A deleted account's are gone."""
     return [RatingChange(**row._asdict()) for row in tx.rows(_CHANGES.where(_c.match.in_(matches)))]
-
-
-def changes_of_account(
-    tx: Transaction, account: str, limit: int, after: tuple[str, int] = ("", 0)
-) -> list[RatingChange]:
-    """A page of an account's changes. `after` is the `game` and `games` of the last one read."""
-    later = tuple_(_c.game, _c.games) > tuple_(*map(literal, after))
-    page = _CHANGES.where(_c.account == account, later).order_by(_c.game, _c.games).limit(limit)
-    return [RatingChange(**row._asdict()) for row in tx.rows(page)]

@@ -27,10 +27,10 @@ _HISTORY = (
 @answers
 def read_profile(tx: Transaction, request: rq.ReadProfile) -> rq.MemberProfile | None:
     account = find_account(tx, request.name)
-    return None if account is None else profile_of(tx, account, request.game)
+    return None if account is None else _profile(tx, account, request.game)
 
 
-def profile_of(tx: Transaction, account: Row[Any], game: str = "") -> rq.MemberProfile:
+def _profile(tx: Transaction, account: Row[Any], game: str) -> rq.MemberProfile:
     """The profile of a row of `accounts`, for one game or for all."""
 
     def own(table: Table) -> list[Row[Any]]:

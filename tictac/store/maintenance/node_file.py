@@ -52,7 +52,7 @@ class NodeFile:
         self._append(tail)
 
     def settle_clocks(self, everybody: ServedTime) -> None:
-        """See clocks.py."""
+        """Log the time that each sleeping clock has used so far. clocks.py says why."""
         own = ServedTime(self.uptimes)
         with explaining(self.path):
             for head, _, _ in list(self._heads("WHERE closed IS NULL OR parts < 0")):

@@ -72,7 +72,7 @@ class PostgresRecords(RecordsStore):
         self, work: Callable[["Connection"], T], purpose: "Purpose", seconds: float = 0
     ) -> T:
         """Run `work` as one transaction, which may take `seconds` if the usual bound is too low."""
-        from tictac.store.records.postgres_database import RecordsEngine  # It is slow.
+        from tictac.store.records.postgres_database import RecordsEngine  # A slow import.
 
         async def use(connection: Any, pooled: bool) -> T | Exception:
             if self._engine is None or self._engine.connection is not connection:

@@ -51,7 +51,6 @@ class RecordsAwayError(RefusalError):
             reason = "The club's records did not answer, so this may or may not have happened."
         reason = reason or "The club's records can't be reached just now. Try again."
         super().__init__(reason, "unknown_outcome" if may_have_run else "unavailable")
-        self.may_have_run = may_have_run
 
 
 encode = msgspec.msgpack.Encoder().encode

@@ -26,7 +26,7 @@ def read_format(db: Connection) -> int:
 
 
 def import_alembic() -> None:
-    """That is slow, so do it before taking a lock that other nodes wait for."""
+    """This import is slow, so do it before taking a lock that other nodes wait for."""
     importlib.import_module("alembic.command")
 
 

@@ -195,7 +195,7 @@ class SqliteDatabase:
 
     @contextmanager
     def _transaction(self, fold: bool) -> Iterator[int]:
-        """A transaction, which may begin with a fold. It gives the number of parts that added."""
+        """A transaction, which may begin with a fold. It gives how many parts the fold added."""
         self._db.execute("BEGIN IMMEDIATE")
         try:
             yield self._fold() if fold and self._batches else 0
