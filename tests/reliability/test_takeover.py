@@ -10,6 +10,7 @@ from chaos.proxy import DatabaseProxy
 from tests.reliability.party import Deadlines, Party, settle
 from tests.support.players import eventually
 from tests.support.relay import Relay
+from tictac.store.postgres.store import PostgresStore
 
 COIN = ["--game", str(Path(__file__).with_name("coin.py"))]
 PROMISED = 10
@@ -153,3 +154,22 @@ def test_a_match_whose_game_no_survivor_has_is_reported_and_waits(cluster, datab
     cluster.add("c", "--peers", b.address, *COIN, store=database).start()
     assert ana.update("stateChanged", node="c")["pile"] == "2"
     assert ana.ok("PLA", match, 1)["pile"] == "3"
+
+
+def test_a_node_that_loses_its_lease_while_it_starts_takes_another(embed, postgres, database):
+    class FencedAtFirst(PostgresStore):
+        async def open(self):
+            await super().open()
+            leases.append(self._lease)
+            if len(leases) == 1:  # As another node does to one that is slow to start.
+                postgres.sql("UPDATE tictac_leases SET fenced = clock_timestamp()", database)
+
+    leases, settings = [], {"node": "a", "keep": 60, "lease": 2, "timeout": 5}
+    node = embed(store=PostgresStore(database, **settings))
+    ana = node.player("ana")
+    match = ana.ok("NEW").match
+    node.close()
+
+    again = embed(store=FencedAtFirst(database, **settings)).player("ana", ana.token)
+    eventually(lambda: again.ask("OBS", match).kind == "OK")
+    assert len(leases) == 2

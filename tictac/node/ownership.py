@@ -1,6 +1,7 @@
 """Which matches a node runs: recovering them, taking them over, and giving them up."""
 
 import asyncio
+import contextlib
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -13,7 +14,7 @@ from tictac.cluster.router import MessageRouter
 from tictac.matches.journal import Journal
 from tictac.matches.registry import MatchRegistry
 from tictac.sessions.registry import RetryAttach, SessionRegistry
-from tictac.store.base import Chapter, Store, StoreError
+from tictac.store.base import Chapter, FencedError, Store, StoreError
 from tictac.system.tasks import TaskSet, until, wait_at_most
 
 log = logging.getLogger(__name__)
@@ -56,8 +57,10 @@ class MatchOwnership:
     async def start(self) -> None:
         """Run the matches that the store has kept for this node, and start the journal."""
         await self.matches.set_aside.refresh_setups()
-        while await self._claim():
-            pass
+        # Nothing has renewed the lease yet, so a slow start can lose it. The journal takes another.
+        with contextlib.suppress(FencedError):
+            while await self._claim():
+                pass
         self._writer = self._tasks.start(self.journal.run(self._claim, self._abandon_all))
         self._writer.add_done_callback(self._writer_ended)
         self._tasks.start(self._report_orphans())
