@@ -1,3 +1,4 @@
+import time
 from datetime import datetime
 
 import pytest
@@ -148,9 +149,16 @@ async def test_withdraw_come_back_watch_remove_and_end(embed):
     [
         ("", ""),
         ("5", "300"),
-        ("19:30", "2027-01-31T19:30:00+01:00"),
-        ("9:00", "2027-02-01T09:00:00+01:00"),
+        ("19:30", "2027-03-27T19:30:00+01:00"),
+        ("1:00", "2027-03-28T01:00:00+01:00"),
+        ("9:00", "2027-03-28T09:00:00+02:00"),
     ],
 )
-def test_a_start_is_minutes_or_the_next_such_time(typed, start):
-    assert read_start(typed, datetime.fromisoformat("2027-01-31T18:00:07+01:00")) == start
+def test_a_start_is_minutes_or_the_next_such_time(typed, start, monkeypatch):
+    try:
+        with monkeypatch.context() as patch:
+            patch.setenv("TZ", "CET-1CEST,M3.5.0,M10.5.0/3")
+            time.tzset()
+            assert read_start(typed, datetime.fromisoformat("2027-03-27T18:00:07")) == start
+    finally:
+        time.tzset()

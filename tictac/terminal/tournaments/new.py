@@ -89,7 +89,7 @@ class NewTournamentForm(Form[Tournament]):
 
     def _start_option(self) -> str:
         try:
-            return read_start(self._begins.value.strip(), datetime.now().astimezone())
+            return read_start(self._begins.value.strip(), datetime.now())
         except ValueError as error:
             raise FormError(str(error), self._begins) from None
 
@@ -101,7 +101,8 @@ def read_start(typed: str, now: datetime) -> str:
     if (found := _time_of_day(typed)) is None:
         raise ValueError("Write the start as a time, such as 19:30, or as minutes from now.")
     when = now.replace(hour=int(found[1]), minute=int(found[2]), second=0, microsecond=0)
-    return (when + timedelta(days=when <= now)).isoformat()
+    # `now` has no zone, because the clocks may change before then.
+    return (when + timedelta(days=when <= now)).astimezone().isoformat()
 
 
 def _number(hint: str, value: str = "") -> Input:
