@@ -76,9 +76,11 @@ def test_a_wrong_flag_gets_one_sentence(tictac, flags, words):
 
 
 @pytest.mark.parametrize("days", ["1e99", "inf"])
-def test_members_can_hold_tournaments_however_long_matches_are_kept(tictac, embed, days):
-    node = embed(keep_archived=tictac("--keep-archived", days).keep_archived)
-    member(node, "ana").ok("TRN", "new", "tictactoe", "format=swiss")
+def test_tournaments_can_be_held_however_long_matches_are_kept(tictac, embed, days):
+    given = tictac("--keep-archived", days, "--keep-finished", days)
+    node = embed(keep_archived=given.keep_archived, keep_finished=given.keep_finished)
+    for organiser in member(node, "ana"), node.player("bob"):
+        organiser.ok("TRN", "new", "tictactoe", "format=swiss")
 
 
 def test_every_flag_is_an_environment_variable():

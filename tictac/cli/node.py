@@ -2,6 +2,7 @@
 
 import dataclasses
 import ipaddress
+import math
 import os
 import re
 from pathlib import Path
@@ -23,8 +24,9 @@ from tictac.system.timing import DEFAULT, Timing
 _LIMITS = [limit.name.replace("_", "-") for limit in dataclasses.fields(Limits)]
 LONGEST_CLUB_NAME, LONGEST_WELCOME = 60, 300
 MAX_RULE_SECONDS = 60
-MAX_ARCHIVE_DAYS = 1_000_000
-"""A longer `--keep-archived` counts as this, so that times of expiry fit in 64 bits."""
+MAX_KEPT_DAYS = 1_000_000
+"""Times of expiry must fit in 64 bits. So a longer `--keep-archived` counts as this, and a longer
+`--keep-finished` as for ever."""
 _SECONDS_UP_TO = {
     **dict.fromkeys(("min-clock", "max-clock", "max-grace"), MAX_SECONDS),
     "rule-seconds": MAX_RULE_SECONDS,
@@ -145,7 +147,7 @@ def node(
         cookie=common.load_cookie(cookie, cookie_file),
         store=store,
         data=data,
-        keep_finished=keep_finished,
+        keep_finished=math.inf if keep_finished > MAX_KEPT_DAYS * 24 * 3600 else keep_finished,
         grace=grace,
         gateways=[_gateway(text) for text in listed(gateway)],
         game_settings=dict(map(common.game_setting, _unsplit(set_ or []))),
@@ -160,7 +162,7 @@ def node(
         signup=signup,
         club_name=_one_line("--club-name", club_name, LONGEST_CLUB_NAME),
         welcome=_one_line("--welcome", welcome, LONGEST_WELCOME),
-        keep_archived=min(keep_archived, MAX_ARCHIVE_DAYS),
+        keep_archived=min(keep_archived, MAX_KEPT_DAYS),
         push_services=listed(push_host),
         notify=notify or (),
         client_tls=tls.for_clients(tls_cert, tls_key),
