@@ -95,7 +95,8 @@ async def _log_in(address: str, tls: bool, name: str, token: str | None) -> "Cli
         client = await connect(address, tls, name, token or saved.load())
     except Refused as refusal:
         if refusal.code == "bad_login":
-            saved.forget()
+            if token is None:
+                saved.forget()
             raise OperatorError(
                 f"That token is not {name}'s, or is logged out. Check --name."
             ) from None
