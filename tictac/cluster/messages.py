@@ -302,6 +302,10 @@ class AllDetached(LinkMessage, frozen=True, tag=14):
 # Queries, which go to every node, and their results.
 
 
+LAST_STAMP = (1 << 63) - 1
+"""A NameClaim with this stamp loses to every other, so it only asks who holds the name."""
+
+
 class NameClaim(LinkRecord, frozen=True, tag=20):
     """Asks whether a player may have a folded name. Of two rivals, the lower (stamp, node) wins."""
 

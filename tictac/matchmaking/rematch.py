@@ -6,7 +6,7 @@ from typing import Any
 
 from tictac.actors.actor import LoopActor, Ref
 from tictac.actors.alarms import Alarm
-from tictac.cluster.messages import NameClaim, NameStatus, RematchDeclined
+from tictac.cluster.messages import LAST_STAMP, NameClaim, NameStatus, RematchDeclined
 from tictac.cluster.queries import ClusterQueries
 from tictac.engine.events import RematchCancelled
 from tictac.matches import updates
@@ -19,9 +19,6 @@ FIRST_PAUSE, LONGEST_PAUSE = 0.25, 15.0
 """Seconds between two searches for the invited players. Each pause is a tenth longer."""
 SEARCH_SECONDS = 1.0
 """A player counts as present if some node takes longer than this to answer."""
-
-# A claim with this stamp loses to every other, so it only asks who holds the name.
-_LAST_STAMP = (1 << 63) - 1
 
 
 async def check_invited(queries: ClusterQueries, invited: Mapping[str, str]) -> Refusal | None:
@@ -118,7 +115,7 @@ async def _absent(queries: ClusterQueries, players: Mapping[str, str]) -> dict[s
 
 
 async def _is_present(queries: ClusterQueries, player: str, name: str) -> bool:
-    claim = NameClaim(fold(name), player, _LAST_STAMP, "")
+    claim = NameClaim(fold(name), player, LAST_STAMP, "")
     try:
         async with asyncio.timeout(SEARCH_SECONDS):
             statuses = await queries.ask_all(claim, NameStatus, enough=lambda status: status.yours)

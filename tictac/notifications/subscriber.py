@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 
-from tictac.cluster.messages import NameClaim, NameStatus
+from tictac.cluster.messages import LAST_STAMP, NameClaim, NameStatus
 from tictac.matches.bus import ChallengeIssued, TurnChanged
 from tictac.notifications import notices
 from tictac.notifications import requests as rq
@@ -17,9 +17,6 @@ PAUSES = (1.0, 4.0, 15.0, 60.0, 220.0)
 """Seconds before each further attempt, while the records are away."""
 STOP_SECONDS = 2.0
 """For how long a node that is stopping goes on sending."""
-
-# A claim with this stamp and no player loses to every other, so it only asks who is connected.
-_LAST_STAMP = (1 << 63) - 1
 
 
 @dataclass
@@ -75,6 +72,6 @@ class NoticeSubscriber:
             await self.delivery.send(account, notices.about(event, left, self.public_url))
 
     async def _is_connected(self, name: str) -> bool:
-        claim = NameClaim(fold(name), "", _LAST_STAMP, "")
+        claim = NameClaim(fold(name), "", LAST_STAMP, "")
         found = await self._records.queries.ask_all(claim, NameStatus, lambda it: it.connected)
         return any(it.connected for it in found.values())
