@@ -5,7 +5,7 @@ import re
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import Error, expect
 
-from tests.support.players import PATIENCE
+from tests.support.players import PATIENCE, eventually
 
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 390, "height": 760}, "has_touch": True, "is_mobile": True}
@@ -23,6 +23,8 @@ OUT_OF_SIGHT = """() => [...document.querySelectorAll(".table :is(.card, .board,
         return clipped || bottom + scrollY > innerHeight || right + scrollX > innerWidth;
     })
     .map((it) => it.outerHTML.slice(0, 100))"""
+
+TWO_FRAMES = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
 INTERRUPTED = "net::ERR_NETWORK_CHANGED"
 OUTAGE = re.compile("WebSocket|Failed to load resource: net::")
@@ -87,6 +89,14 @@ class Tab:
                 return self
             navigate = self.page.reload
         raise AssertionError("the machine's network never held still")
+
+    def until(self, condition):
+        """Wait for what a route handler or a listener notes. They run only in calls to the page."""
+        return eventually(lambda: self.page.evaluate("true") and condition())
+
+    def await_layout(self):
+        """A table is measured in the frame after a change, and fits its zones in the next one."""
+        self.page.evaluate(TWO_FRAMES)
 
     def log_in(self, name):
         self.page.get_by_label("Your name", exact=True).fill(name)

@@ -24,6 +24,7 @@ def test_metrics_and_status_follow_a_cluster(cluster):
     ana.ok("NEW")
     ana.ask("PLA", ".", 5), ana.ask("WHAT")
     b.start()
+    eventually(lambda: samples(a).get(("tictac_link_up", "b")))
 
     figures = samples(a)
     commands = {key[1:]: n for key, n in figures.items() if key[0] == "tictac_commands_total"}

@@ -139,6 +139,7 @@ def test_a_player_is_listed_at_the_end_where_their_pieces_are(embed, browse):
     node = embed(game)
     tab = browse(node, "mia")
     Seat(node, "leo", host(tab, "ends"))
+    expect(seat_of(tab, "leo")).to_be_visible()
     assert is_above(seat_of(tab, "mia"), seat_of(tab, "leo"))
 
 

@@ -38,6 +38,12 @@ def seconds(clock):
     return 60 * int(minutes) + float(rest)
 
 
+def take_turn(tab, *cells):
+    """Play, and wait for the reply. Until then the page says "Your move", and takes no other."""
+    play(tab, *cells)
+    expect(tab.headline).not_to_have_text("Your move")
+
+
 def test_blitz_chess_with_a_takeback_a_declined_draw_and_a_killed_owner(cluster, database, browse):
     chess = pytest.importorskip("chess")
     pgn = pytest.importorskip("chess.pgn")
@@ -47,22 +53,23 @@ def test_blitz_chess_with_a_takeback_a_declined_draw_and_a_killed_owner(cluster,
     for node, origin in zip(cluster.launch(nodes), origins, strict=True):
         await_neighbour(node, origin)
     mia, leo = browse(nodes[0], "mia"), browse(nodes[1], "leo", device=PHONE)
-    match = host(mia, "chess", clock_bank=60, clock_increment=1)
-    expect(mia.page.locator(".terms")).to_have_text("1+1")
+    match = host(mia, "chess", clock_bank=300, clock_increment=1)
+    expect(mia.page.locator(".terms")).to_have_text("5+1")
     go_to(leo, "join", match)
 
     expect(mia.headline).to_have_text("Your move")
     drag(mia, "e2", "e4")
+    expect(mia.headline).to_have_text("Waiting for leo")
     expect(leo.headline).to_have_text("Your move")
     swipe(leo, "e7", "e5")
-    play(mia, "f1", "a6")
+    take_turn(mia, "f1", "a6")
     expect(listed_moves(mia)).to_have_text(["e4", "e5", "Ba6"])
     mia.button("Take back").click()
     expect(leo.page.get_by_text("mia asks to take back a move.")).to_be_in_viewport()
     leo.button("Accept").tap()
     for tab in (mia, leo):
         expect(listed_moves(tab)).to_have_text(["e4", "e5"])
-    play(mia, "f1", "c4")
+    take_turn(mia, "f1", "c4")
 
     expect(leo.headline).to_have_text("Your move")
     leo.button("Offer draw").tap()
@@ -85,7 +92,7 @@ def test_blitz_chess_with_a_takeback_a_declined_draw_and_a_killed_owner(cluster,
         expect(seat_of(tab, "leo")).to_have_class(re.compile("running"))
 
     for tab, move in [(leo, "b8 c6"), (mia, "d1 h5"), (leo, "g8 f6"), (mia, "h5 f7")]:
-        play(tab, *move.split())
+        take_turn(tab, *move.split())
     expect(mia.headline).to_have_text("You won!")
     expect(leo.cell("e8")).to_have_accessible_name(re.compile("king.*check"))
     moves = ["e4", "e5", "Bc4", "Nc6", "Qh5", "Nf6", "Qxf7#"]
@@ -111,10 +118,10 @@ def test_go_on_nine_lines_through_the_count(cluster, browse):
 
     # Black walls off five columns, and White four. Then White throws a stone into Black's side.
     for row in range(1, 10):
-        play(mia, f"E{row}")
-        play(leo, f"F{row}")
-    play(mia, "C3")
-    play(leo, "B7")
+        take_turn(mia, f"E{row}")
+        take_turn(leo, f"F{row}")
+    take_turn(mia, "C3")
+    take_turn(leo, "B7")
     for tab in (mia, leo):
         expect(tab.headline).to_have_text("Your move")
         tab.button("Pass").click()
@@ -124,7 +131,9 @@ def test_go_on_nine_lines_through_the_count(cluster, browse):
     leo.button("Accept the count").tap()
     expect(leo.headline).to_have_text("Waiting for mia")
     play(mia, "B7")
-    expect(leo.cell("B7")).to_have_accessible_name(re.compile("dead white stone.*Black's territ"))
+    dead = re.compile("dead white stone.*Black's territory")
+    for tab in (mia, leo):
+        expect(tab.cell("B7")).to_have_accessible_name(dead)
     expect(seat_of(leo, "mia")).to_contain_text("Points 45")
     expect(seat_of(leo, "leo")).to_contain_text("Points 42.5")
     expect(leo.page.locator(".owned")).to_have_count(35 + 27)

@@ -18,9 +18,11 @@ def test_a_game_fits_the_screen_and_has_no_barriers(embed, browse, game):
     node = embed(*GAMES)
     tab = browse(node, "mia", reduced_motion="reduce")
     for moment in SCENES[game](node, tab):
+        tab.await_layout()
         assert tab.page.evaluate(OUT_OF_SIGHT) == [], moment
         assert tab.barriers() == [], moment
         tab.page.set_viewport_size(PHONE["viewport"])
+        tab.await_layout()
         width = tab.page.evaluate("document.documentElement.scrollWidth")
         assert width == PHONE["viewport"]["width"], moment
         tab.page.set_viewport_size(DESKTOP["viewport"])

@@ -5,7 +5,6 @@ import re
 from playwright.sync_api import expect
 
 from tests.support.nodes import free_port
-from tests.support.players import eventually
 from tests.web.games import HOSTILE, Riddle
 from tests.web.tabs import PHONE
 
@@ -110,7 +109,7 @@ def test_no_page_is_wider_than_a_phone(embed, browse):
     tab.say("w" * 400)
     expect(tab.log).to_contain_text("www")
     assert overhang() == 0
-    for route, part in ((f"#/replay/{match}", ".steps"), ("#/cluster", ".flow")):
+    for route, part in ((f"#/replay/{match}", ".replay .steps"), ("#/cluster", ".flow")):
         expect(tab.visit(node, route).page.locator(part)).to_be_visible()
         assert overhang() == 0
 
@@ -144,7 +143,9 @@ def test_an_idle_lobby_only_pings_and_follows_again_after_a_resume(embed, browse
         page_end.on_message(lambda line: (verbs.append(line.split()[0]), server.send(line)))
 
     mia = browse()
-    mia.page.clock.install()
+    # Only this test moves the page's time: the lobby asks for its tournaments every 15 seconds.
+    mia.page.clock.install(time=0)
+    mia.page.clock.pause_at(3600)
     mia.page.route_web_socket("**/ws", relay)
     online = mia.visit(node).log_in("mia").region("Online")
     leo = node.player("leo")
@@ -155,12 +156,13 @@ def test_an_idle_lobby_only_pings_and_follows_again_after_a_resume(embed, browse
     expect(mia.region("Open matches")).to_contain_text("5+3")
     assert set(verbs) == {"PNG"}
 
+    mia.page.clock.resume()
     sockets[0].close()
-    eventually(lambda: mia.page.evaluate("true") and "LOB" in verbs)  # That call runs the relay.
+    mia.until(lambda: "LOB" in verbs)
     leo.ok("BYE")
     expect(online).to_contain_text("1 player · 0 live matches")
     mia.page.get_by_role("link", name="Cluster").click()
-    eventually(lambda: mia.page.evaluate("true") and verbs.count("LOB") == 2)
+    mia.until(lambda: verbs.count("LOB") == 2)
 
 
 def test_the_lobbys_chat_stays_text_and_keeps_what_is_refused(embed, browse):

@@ -157,6 +157,7 @@ def test_a_challenge_is_declined_or_accepted_on_its_page(node, mia, browse):
     assert mia.barriers() == []
     leo.button("Decline", within="Match").click()
     expect(mia.headline).to_have_text("The invitation was declined")
+    expect(leo.page).to_have_url(re.compile("#/$"))  # His own reply sends him to the lobby.
 
     go_to(leo, "join", host(mia, "tictactoe", **terms))
     leo.button("Accept", within="Match").click()

@@ -30,6 +30,8 @@ def test_tictactoe_from_the_lobby_to_a_rematch_and_a_replay(browse, nodes):
     expect(mia.log).to_have_text("leo to=you good luck")
     for tab, cell in zip([mia, leo, mia, leo, mia], [5, 1, 3, 2, 7], strict=True):
         tab.move(cell)
+        # While a move is on its way, the page takes no other.
+        expect(tab.cell(cell)).to_have_accessible_name(re.compile(", [XO] "))
     expect(mia.headline).to_have_text("You won!")
     expect(leo.headline).to_have_text("mia won")
     expect(mia.log).to_contain_text("Hat trick")
@@ -67,6 +69,7 @@ def test_scotland_yard_with_a_detective_on_telnet(browse, nodes):
         telnet.ok("PLA", match, typed)
         expect(fugitive.headline).to_have_text("Your move")
         fugitive.spot(hiding).click()
+        expect(fugitive.headline).to_have_text("Waiting for dev")
         expect(detective.players.get_by_role("timer")).to_have_count(1)
         detective.spot(hunting).click()
         expect(detective.players.get_by_role("timer")).not_to_have_count(1)

@@ -97,7 +97,7 @@ def test_register_play_rated_from_two_devices_find_it_in_the_archive_and_ban(emb
     expect(mia.players.locator(".rating")).to_contain_text(["1421?", "1579?"])
 
     from_menu(phone, "Archive")
-    phone.page.get_by_label("Player").fill("leo")
+    phone.page.get_by_role("textbox", name="Player").fill("leo")
     phone.page.get_by_label("Their result").select_option("lost")
     phone.button("Search").click()
     found = phone.region("Matches").get_by_role("listitem")
@@ -114,8 +114,8 @@ def test_register_play_rated_from_two_devices_find_it_in_the_archive_and_ban(emb
     expect(mia.page.get_by_role("img", name="From 1500 to 1421 over 1 match")).to_be_visible()
     assert mia.barriers() == []
     order(mia, "Ban", "leo", "Sore loser")
+    expect(mia.button("Unban leo")).to_be_visible()  # The wire carries the order meanwhile.
     assert is_closed(leo)["cause"] == "banned"
-    expect(mia.button("Unban leo")).to_be_visible()
 
     mia.button("mia: your account").click()
     mia.page.get_by_role("main").get_by_role("button", name="Log out", exact=True).click()

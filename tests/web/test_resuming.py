@@ -3,7 +3,6 @@
 from playwright.sync_api import expect
 
 from tests.support.nodes import new_match_on
-from tests.support.players import eventually
 from tictac.sessions.registry import CloseConnection
 
 DOUBTFUL = CloseConnection("replaced", doubtful=True)
@@ -69,7 +68,7 @@ def test_a_login_that_was_given_up_on_and_lands_late_does_not_end_the_tab(embed,
     expect(mia.headline).to_have_text("Your move")
 
     late = node.player("mia", tokens[0])  # As when a paused node wakes.
-    eventually(lambda: mia.page.evaluate("true") and len(tokens) == 3)  # That call runs the relay.
+    mia.until(lambda: len(tokens) == 3)
     expect(mia.sign).to_be_empty()
     late.update("closing", reason="replaced")
     node.player("mia", tokens[0])
@@ -80,8 +79,7 @@ def close_and_see_it_resume(node, tab, closing):
     sessions = node.node.parts.sessions
     before = sessions.logins["mia"]
     node.call(sessions.tell_all, closing)
-    # The call into the page lets a relay run.
-    eventually(lambda: tab.page.evaluate("true") and sessions.logins.get("mia", before) != before)
+    tab.until(lambda: sessions.logins.get("mia", before) != before)
     # The node knows of the login before the page does, which would count it as given up on.
     expect(tab.sign).to_be_empty()
 
@@ -135,33 +133,36 @@ def test_a_new_name_resigns_and_frees_the_old_one(embed, browse):
 
 
 def test_a_move_whose_reply_is_lost_is_sent_again_with_its_key(embed, browse):
-    node, moves = embed(), []
+    node, moves, replies = embed(), [], []
 
     def relay(page_end):
-        server = page_end.connect_to_server()
+        server, ids = page_end.connect_to_server(), []
 
         def from_page(line):
             if line.startswith("PLA"):
+                ids.append(line.split()[1])
                 moves.append(line.split()[2:])
             server.send(line)
 
         def from_server(line):
-            if len(moves) == 1 and line.startswith("OK") and not cuts:
-                cuts.append(line)
-                page_end.close()
-            else:
-                page_end.send(line)
+            if line.startswith("OK") and line.split()[1] in ids:
+                replies.append(line)
+                if len(replies) == 1:
+                    return page_end.close()
+            return page_end.send(line)
 
         page_end.on_message(from_page)
         server.on_message(from_server)
 
-    cuts, mia = [], browse()
+    mia = browse()
     mia.page.route_web_socket("**/ws", relay)
     match = mia.visit(node).log_in("mia").create("Tic-tac-toe")
     leo = node.player("leo")
     leo.ok("ACC", match)
     mia.move(5)
     expect(mia.headline).to_have_text("Waiting for leo")
+    # That state came with the new login. The page takes no move until it has the reply too.
+    mia.until(lambda: len(replies) == 2)
     leo.ok("PLA", match, 1)
     mia.move(9)
     expect(mia.cell(9)).to_have_accessible_name("9, X (mia)")
@@ -200,6 +201,7 @@ def test_a_match_outlives_its_node_and_both_sides_are_told(cluster, browse):
     far.visit(b, f"#/match/{match}")
     host.ok("PLA", match, 1)
     expect(far.headline).to_have_text("Waiting for near")
+    expect(near.headline).to_have_text("Your move")
     node_a = operator.page.get_by_role("region", name="Node a")
     expect(operator.page.locator(".shares li")).to_have_text(["a1 match", "b0 matches"])
     expect(

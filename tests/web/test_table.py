@@ -2,7 +2,6 @@
 
 from playwright.sync_api import expect
 
-from tests.support.players import eventually
 from tests.web import games
 from tests.web.games import HOSTILE
 
@@ -84,6 +83,6 @@ def test_the_policy_stops_markup_that_did_get_in(embed, browse):
     )
     tab.button("Trap").click()
     assert tab.page.title() == "tictac"
-    [fault] = eventually(lambda: tab.page.title() and tab.faults())
+    [fault] = tab.until(tab.faults)
     assert "Content Security Policy" in fault
     tab.forget_faults()

@@ -64,6 +64,7 @@ def test_an_organiser_makes_and_runs_a_private_round_robin(embed, browse):
     players = {name: node.player(name) for name in ("draw", "ida", "leo", "noor")}
     for player in players.values():
         player.ok("TRN", "join", tournament, f"code={code}")
+    expect(mia.region("Entrants").get_by_role("listitem")).to_have_count(4)  # It redraws the bar.
     mia.button("Start now").click()
     expect(mia.page.locator(".live-board .board")).to_have_count(2)
     matches = {name: player.update("paired").match for name, player in players.items()}
@@ -125,6 +126,7 @@ def test_a_guest_keeps_their_place_and_is_led_through_the_rounds(embed, browse):
     expect(column(mia, 2)).to_have_text(["mia", "leo"])
     mia.button("Withdraw").click()
     submit(dialog(mia), "Withdraw")
+    expect(mia.page.get_by_text("You have withdrawn.")).to_be_visible()
     mia.reload().button("I'm back").click()
     expect(mia.page.get_by_text("You are in.")).to_be_visible()
     assert not mia.page.evaluate("document.documentElement.scrollWidth > innerWidth")
@@ -156,8 +158,8 @@ def test_a_slow_match_a_bye_and_a_missed_match_are_told(embed, browse):
     assert mia.match == slow.running(1)[0]["instanceID"]
     expect(mia.page.locator("#calls")).to_be_empty()
 
-    # She has the first seat, and makes no move in time.
-    options = "format=roundrobin", "rounds=2", "clock=0.1", "pause=600", MIA_FIRST
+    # She has the first seat, and makes no move in time. Her page must see the match running first.
+    options = "format=roundrobin", "rounds=2", "clock=3", "pause=600", MIA_FIRST
     quick = Hosted(node, "tictactoe", *options, organiser=slow.organiser)
     quick.order("join")
     mia.visit(node, quick.route).button("Join").click()

@@ -115,6 +115,7 @@ def test_keys_go_to_the_table_that_has_the_focus(embed, browse):
     Seat(node, "bob", match)
     host.ok("MOD", "json")
     tab = browse(node).visit(node, "#/nowhere")
+    expect(tab.page.get_by_role("heading")).to_have_text("There is no such page")
     tab.page.evaluate(TWO_TABLES, host.ok("OBS", match).fields)
     tab.page.keyboard.press("1")
     tab.page.get_by_role("grid").last.press("2")
