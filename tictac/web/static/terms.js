@@ -15,7 +15,7 @@ const days = (/** @type {number} */ count) => `${count} ${count === 1 ? "day" : 
 
 /** A length of time that somebody chose, exactly: `3 days`, `5 min`, `90 s`.
  * @param {number} seconds */
-export function duration(seconds) {
+function duration(seconds) {
   if (seconds >= DAY && seconds % (DAY / 2) === 0) return days(seconds / DAY);
   if (seconds >= 2 * HOUR && seconds % (HOUR / 2) === 0) return `${seconds / HOUR} h`;
   if (seconds >= MINUTE && seconds % MINUTE === 0) return `${seconds / MINUTE} min`;

@@ -15,9 +15,7 @@ import { isMyTurn } from "./table/words.js";
 
 /** Whether a match waits for this player. One in which all move at will never does.
  * @param {State} state */
-export const needsMove = (state) =>
-  isMyTurn({ ...state, turn: state.awaited ?? state.turn }) &&
-  gameCalled(state.gameID).pacing !== "free";
+export const needsMove = (state) => isMyTurn(state) && gameCalled(state.gameID).pacing !== "free";
 
 /** @param {HTMLElement} badge Where to show how many matches on other pages need the player. */
 export function announceTurns(badge) {

@@ -3,6 +3,7 @@
 
 import { isOffered, session } from "../net/client.js";
 import { ignoreRefusal } from "../net/link.js";
+import { sleep } from "../time.js";
 
 /** @import { Json } from "../../client.js" */
 
@@ -41,7 +42,7 @@ export function profileOf(name, { fresh = false } = {}) {
 async function ask(name) {
   nextTurn = Math.max(nextTurn, performance.now() - BURST * GAP_MS) + GAP_MS;
   const wait = nextTurn - performance.now();
-  if (wait > 0) await new Promise((resolve) => setTimeout(resolve, wait));
+  if (wait > 0) await sleep(wait);
   if (!isOffered("match.rated")) return null;
   return await session.once("PRF", name).catch((error) => {
     ignoreRefusal(error);

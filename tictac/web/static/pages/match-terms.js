@@ -1,6 +1,7 @@
 // @ts-check
 // A match's terms in a few words, under its title.
 
+import { moment } from "../club/marks.js";
 import { html } from "../dom.js";
 import { gameCalled } from "../net/client.js";
 import { address } from "../routes.js";
@@ -16,8 +17,7 @@ export function termsList({ terms, clock, phase, seat, gameID, tournament, code 
     timing && clockName(timing),
     phase === "waiting" && (seat === null || terms?.seat === "random") &&
     sideOnOffer(gameCalled(gameID), terms),
-    created &&
-    new Date(1000 * created).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" }),
+    created && moment(created),
   ].filter(Boolean);
   return [
     tournament && tournamentLine(tournament, code),

@@ -88,9 +88,7 @@
  * }} PickBlank
  * @typedef {TextBlank | NumberBlank | PickBlank} Blank
  *
- * @typedef {Omit<client.Action, "blanks"> & {
- *   blanks?: Record<string, Blank>, picture?: string,
- * }} Action
+ * @typedef {Omit<client.Action, "blanks"> & {blanks?: Record<string, Blank>}} Action
  *
  * @typedef {{label: string, value: number | string, seat?: number, color?: string}} Score
  * @typedef {{name: string, columns: string[], rows: (number | string)[][]}} SmallTable
