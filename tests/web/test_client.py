@@ -89,6 +89,24 @@ def test_the_example_plays_a_match_through_a_reload_and_its_nodes_death(cluster,
     assert leo.update("matchFinished")["winner"].startswith("guest")
 
 
+def test_a_page_that_knows_no_other_node_soon_asks_again(cluster, site, browse):
+    def answer(route):
+        asked.append(route.request.url)
+        nodes = [f"http://127.0.0.1:{b.port}"] if len(asked) > 1 else []
+        headers = {"Access-Control-Allow-Origin": site.origin}
+        route.fulfill(json={"failover": True, "nodes": nodes}, headers=headers)
+
+    a, b = cluster.start("ab", "--allow-origin", site.origin)
+    tab, asked = browse(), []
+    tab.expects_outage = True
+    tab.page.route("**/api/nodes", answer)
+    page = site.script(tab, a)
+    page.evaluate("client.logIn({name: 'mia'})")
+    tab.until(lambda: len(asked) > 1)
+    a.kill()
+    page.wait_for_function(f"client.status === 'online' && client.node.includes(':{b.port}')")
+
+
 def test_the_example_plays_a_bot(embed, site, browse):
     tab = browse().open(site.example(embed(allowed_origins=[site.origin])))
     tab.button("Play a bot").click()

@@ -753,7 +753,7 @@ export class Client extends EventTarget {
   /** While a link lasts, ask its node which others would let this page in.
    * @param {Link} link @param {string} node */
   async #learnNodes(link, node) {
-    while (!link.ended) {
+    for (let soon = 1000; !link.ended; soon = Math.min(2 * soon, LEARN_MS)) {
       try {
         const signal = AbortSignal.timeout(SILENCE_MS);
         const { failover, nodes } = await (await fetch(`${node}api/nodes`, { signal })).json();
@@ -766,7 +766,8 @@ export class Client extends EventTarget {
       } catch {
         // The nodes that are known already will have to do.
       }
-      await link.rest(LEARN_MS);
+      // A node that is starting or stalled is not named, and may be the only other one.
+      await link.rest(this.#learnt.length ? LEARN_MS : soon);
     }
   }
 
