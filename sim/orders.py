@@ -49,8 +49,12 @@ class OrderBook:
 
     def possible(self, subject: str, asked: float) -> list[str]:
         """The values that a question sent at `asked` may find. "" stands for no order at all."""
-        orders = self._orders[subject]
-        latest = max((it.sent for it in orders if it.acknowledged < asked), default=None)
-        if latest is None:
-            return ["", *(it.value for it in orders)]
-        return [it.value for it in orders if it.settled >= latest]
+        found = self.after(subject, subject, asked)
+        is_certain = any(it.acknowledged < asked for it in self._orders[subject])
+        return found if is_certain else ["", *found]
+
+    def after(self, subject: str, other: str, asked: float) -> list[str]:
+        """The values for `subject` that may have followed the last acknowledged one for `other`."""
+        acknowledged = (it.sent for it in self._orders[other] if it.acknowledged < asked)
+        latest = max(acknowledged, default=-math.inf)
+        return [it.value for it in self._orders[subject] if it.settled >= latest]

@@ -72,11 +72,20 @@ class ShowCheck:
             if it.corrected:
                 allowed = [_ruled(it, verdict) for verdict in verdicts if verdict]
             else:
-                allowed = self._earned(it) if "" in verdicts else []
+                allowed = self._earned(it) if "" in verdicts or self._is_overruled(it) else []
             if it.points not in allowed:
                 yield "miscounted", f"{it} should give {allowed}; its corrections are {verdicts}"
             if it.reason:
                 self.report.counts[f"shown: {'corrected' if it.corrected else it.reason}"] += 1
+
+    def _is_overruled(self, it: Pairing) -> bool:
+        """A later ruling on an earlier leg of a knockout cancels even a replay that had its own."""
+        table = it.round, it.table
+        legs = [leg for leg in self.shown.pairings if (leg.round, leg.table) == table]
+        own, after = f"result of {it.number}", self.held.orders.after
+        earlier = [f"result of {leg.number}" for leg in legs if leg.number < it.number]
+        rulings = {verdict for leg in earlier for verdict in after(leg, own, self.asked)}
+        return it.reason == "cancelled" and bool(rulings - {"draw"})
 
     def _earned(self, it: Pairing) -> list[list[float]]:
         """The points that a pairing may have without a correction, if there are any such."""
