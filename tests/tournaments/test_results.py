@@ -104,6 +104,22 @@ def test_a_knockouts_result_can_be_corrected_until_the_next_round_is_drawn():
     assert rehearsal.order(cmd.CorrectResult, "o", first.match, (), True).code == "forbidden"
 
 
+@pytest.mark.parametrize(("count", "seats"), [(4, 2), (6, 3)])
+def test_a_knockout_that_has_ended_without_a_final_keeps_one_winner(count, seats):
+    rehearsal = Rehearsal(count, "knockout", seats=seats, least=2).start()
+    first, second = rehearsal.seat()
+    rehearsal.end(first, left=dict.fromkeys(first.players, "abandoned"))
+    rehearsal.end(second, second.players[:1])
+    assert rehearsal.seat() == []
+    assert (rehearsal.state.header.phase, rehearsal.state.header.round) == ("finished", 1)
+    late = tuple(rehearsal.ids(first.players[:1]))
+    assert rehearsal.order(cmd.CorrectResult, "o", first.match, late).code == "forbidden"
+    assert rehearsal.order(cmd.CorrectResult, "o", second.match) is None
+    assert rehearsal.order(cmd.CorrectResult, "o", first.match, late) is None
+    rows = standings(rehearsal.state).values()
+    assert tuple(it.name for it in rows if it.status != "out") == late
+
+
 def test_a_program_that_dies_in_a_match_is_waited_for_only_by_patience():
     rehearsal = Rehearsal(2, "roundrobin", rounds=2, patience=4).start()
     rehearsal.end(rehearsal.seat()[0], [0], {1: "timeout"})

@@ -12,9 +12,16 @@ from tictac.protocol.names import fold
 from tictac.rules.refusal import Refusal
 from tictac.tournaments import results, rounds
 from tictac.tournaments.pairing.round_robin import count_matches
-from tictac.tournaments.standings import legs_of
+from tictac.tournaments.standings import legs_of, survivors
 from tictac.tournaments.state import TournamentState, is_person, person_of
-from tictac.tournaments.stored import CANCELLED, UNFINISHED, WALKOVER, Entrant, TableResult
+from tictac.tournaments.stored import (
+    CANCELLED,
+    UNFINISHED,
+    WALKOVER,
+    Entrant,
+    StoredPairing,
+    TableResult,
+)
 
 MOST_ENTRANTS = 2000
 MOST_MATCHES = 100_000
@@ -163,6 +170,12 @@ def _correct(
         return Refusal(
             "That knockout is over, so a draw can't be replayed. Name a winner.", "forbidden"
         )
+    if is_knockout and winners and _is_won_elsewhere(state, pairing):
+        return Refusal(
+            "That knockout is over, so the winners of two tables can't meet."
+            " First give the other table the result none.",
+            "forbidden",
+        )
     left = {} if winners or command.drawn else dict.fromkeys(pairing.players, "absent")
     unplayed = UNFINISHED if pairing.match else WALKOVER
     reason = before.reason if before and before.reason != CANCELLED else unplayed
@@ -173,6 +186,14 @@ def _correct(
             if it.number > number:
                 state.set_pairing(replace(it, result=TableResult((), CANCELLED)))
     return None
+
+
+def _is_won_elsewhere(state: TournamentState, pairing: StoredPairing) -> bool:
+    """Whether a knockout has ended because only another table of this round had a winner."""
+    if state.header.phase != "finished" or state.header.ending:
+        return False
+    through = survivors(state, pairing.round)
+    return any(through.values()) and not through.get(pairing.table)
 
 
 def _note_fault(
