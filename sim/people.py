@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import itertools
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Iterable
 from random import Random
 from typing import Any
 
@@ -21,6 +21,8 @@ OTHER_ERRANDS = 0.15
 """With tournaments, the share of errands that are about something else."""
 BETWEEN_ERRANDS = (0.5, 3.0)
 NAP, SLOW_NAP = (4.0, 14.0), (4.0, 35.0)
+ADJOURNS = 0.04
+"""The share of errands on which a slow match's players all leave, so that it comes due asleep."""
 LATE_LOGIN = 60.0
 """For how many seconds a former client's login may still arrive, and replace the next."""
 
@@ -51,6 +53,7 @@ class Person:
             self.client = await self.membership.log_in(self.host)
             self.is_present, self._players = True, {}
             self._leaving.clear()
+            self._work.send_away[self.name] = self.leave_for
             self._moves.begin_visit(self._chance, replaces=self.client.token == last_token)
             for work in (self._listen(), self._run_errands(), self._moves.send_again(self.client)):
                 self._start(work)
@@ -58,6 +61,7 @@ class Person:
                 await self._leaving.wait()
             finally:
                 self.is_present, self._left_at = False, loop.time()
+                del self._work.send_away[self.name]
                 self._tasks.cancel()
                 self.membership.note_token(self.client)
                 await self.client.close()
@@ -151,9 +155,11 @@ class Person:
     async def _run_errand(self) -> None:
         client, chance = self.client, self._chance
         luck, states = chance.random(), list(client.states.values())
-        has_slow = any(it.terms and it.terms.slow and it.seat is not None for it in states)
-        if self._naps and luck < (0.15 if has_slow else 0.03):
-            return self.leave_for(chance.uniform(*(SLOW_NAP if has_slow else NAP)))
+        slow = [it for it in states if it.terms and it.terms.slow and it.seat is not None]
+        if slow and luck < ADJOURNS:
+            return self._adjourn(slow[0].players.values())
+        if self._naps and luck < (0.15 if slow else 0.03):
+            return self.leave_for(chance.uniform(*(SLOW_NAP if slow else NAP)))
         if self._work.people == "tournaments" and chance.random() > OTHER_ERRANDS:
             return await self.tournaments.run_errand(client)
         if sum(it.seat is not None for it in states) < MOST_MATCHES:
@@ -170,6 +176,10 @@ class Person:
         else:
             await client.my_matches()
         return None
+
+    def _adjourn(self, players: Iterable[str]) -> None:
+        for name in filter(self._work.send_away.__contains__, players):
+            self._work.send_away[name](SLOW_NAP[1])
 
     async def _find_match(self) -> None:
         client, chance = self.client, self._chance

@@ -106,7 +106,7 @@ class TournamentErrands:
         chance = self.chance
         pairing = chance.choice(shown.pairings[-3:] if chance.random() < 0.8 else shown.pairings)
         verdict = chance.choice([*pairing.players, "draw", "draw", "none"])
-        if pairing.reason != "bye":
+        if len(pairing.players) > 1:  # It is no bye.
             winners = [verdict] if verdict in pairing.players else []
             with held.orders.sending(f"result of {pairing.number}", verdict):
                 await client.tournaments.correct(

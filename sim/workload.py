@@ -1,6 +1,7 @@
 """What all the simulated people share, and how one of them logs in."""
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from random import Random
 
@@ -34,6 +35,8 @@ class Workload:
     given_up: list[GivenUpMove] = field(default_factory=list)
     holders: dict[str, str] = field(default_factory=dict)
     """The id of each name whose REG has been confirmed."""
+    send_away: dict[str, Callable[[float], None]] = field(default_factory=dict)
+    """For each person who is logged in: makes them leave for so many seconds."""
     winding_down: bool = False
     """Once set, people only finish the matches that they have."""
 
