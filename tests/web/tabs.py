@@ -33,6 +33,14 @@ OUTAGE = re.compile("WebSocket|Failed to load resource: net::")
 expect.set_options(timeout=PATIENCE * 1000)
 
 
+def _is_from_relay(message):
+    """A test's relay can't tell that the node is closing the socket to which it passes a line.
+
+    The same error from one of the page's own scripts is a fault.
+    """
+    return "already in CLOSING" in message.text and not message.location["url"].endswith(".js")
+
+
 class Tab:
     def __init__(self, context):
         self.page = context.new_page()
@@ -56,7 +64,7 @@ class Tab:
     def _hear(self, message):
         if INTERRUPTED in message.text:
             self._interrupted = True
-        elif message.type in ("error", "warning"):
+        elif message.type in ("error", "warning") and not _is_from_relay(message):
             self._faults.append(message.text)
 
     def faults(self):
