@@ -116,7 +116,8 @@ class Contest:
     async def _keep_unseated(self, contest: Tournament, failed: list[Client]) -> None:
         """Bots that failed to load are removed after the start. Until then they must be `away`."""
         await asyncio.gather(*[it.close() for it in failed])
-        while names := {it.name for it in failed}:
+        names = {it.name for it in failed}
+        while names:
             rows = (await self._organiser.standings(contest.id)).standings
             if all(it.status == "away" for it in rows if it.name in names):
                 return

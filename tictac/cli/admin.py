@@ -16,7 +16,7 @@ from rich.table import Table
 from rich.text import Text
 
 from tictac.cli import common
-from tictac.cli.common import run
+from tictac.cli.common import AsJson, run
 from tictac.cli.links import ask, find_node, local_nodes, with_link_options
 from tictac.cluster.admin import AdminReply, AdminRequest, send_request
 from tictac.config.address import NodeAddress
@@ -35,7 +35,7 @@ Target = Annotated[
 def status(
     credentials: Credentials,
     node: Target = "",
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not a table.")] = False,
+    as_json: AsJson = False,
     watch: Annotated[bool, typer.Option("--watch", help="Keep it current until Ctrl-C.")] = False,
 ) -> None:
     """Show every node and its load, as one node sees them: by default, one on this machine."""

@@ -39,6 +39,7 @@ def drop_service_variables() -> None:
             del os.environ[variable]
 
 
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, not a table.")]
 Cookie = Annotated[
     str | None,
     option("cookie", "TEXT", "The cluster's secret. By default, one made for this user."),

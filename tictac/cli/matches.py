@@ -9,6 +9,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from tictac.cli.common import AsJson
 from tictac.cli.links import ask, with_link_options
 from tictac.cluster.admin import AdminReply, AdminRequest
 from tictac.config.settings import Credentials
@@ -21,7 +22,6 @@ Asked = Annotated[
     str, typer.Option("--node", help="Whom to ask. By default, a node on this machine.")
 ]
 Most = Annotated[int, typer.Option(help="How many to list.", min=1, max=MAX_LISTED)]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, not a table.")]
 
 
 @with_link_options

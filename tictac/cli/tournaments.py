@@ -4,8 +4,9 @@ import json
 
 import msgspec
 
+from tictac.cli.common import AsJson
 from tictac.cli.links import ask, with_link_options
-from tictac.cli.matches import AsJson, Asked, Most
+from tictac.cli.matches import Asked, Most
 from tictac.cluster.admin import AdminRequest
 from tictac.config.settings import Credentials
 from tictac.protocol.listings import table_lines
